@@ -1,0 +1,96 @@
+// Everything that differs between compilers and byte orders.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <cstring>
+#include <type_traits>
+
+#if defined(__GNUC__) || defined(__clang__)
+#define TFPROTO_INLINE [[gnu::always_inline]] inline
+#define TFPROTO_NOINLINE [[gnu::noinline]]
+#define TFPROTO_COLD [[gnu::noinline, gnu::cold]]
+#define TFPROTO_SIGNATURE __PRETTY_FUNCTION__
+#else
+#define TFPROTO_INLINE __forceinline
+#define TFPROTO_NOINLINE __declspec(noinline)
+#define TFPROTO_COLD __declspec(noinline)
+#define TFPROTO_SIGNATURE __FUNCSIG__
+#endif
+
+// For a caller's mistake only: no input leads here.
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+#define TFPROTO_THROW(exception) throw exception
+#else
+#define TFPROTO_THROW(exception) std::abort()
+#endif
+
+namespace tfproto::detail {
+
+inline constexpr bool little_endian = std::endian::native == std::endian::little;
+
+/// The unsigned integer of `Size` bytes.
+template <std::size_t Size>
+using unsigned_of = std::conditional_t<
+    Size == 1, std::uint8_t,
+    std::conditional_t<Size == 2, std::uint16_t,
+                       std::conditional_t<Size == 4, std::uint32_t, std::uint64_t>>>;
+
+// `min` and `max` are macros in many programs, and <algorithm> is slow to compile.
+template <class T>
+constexpr T least(T a, T b) noexcept {
+  return b < a ? b : a;
+}
+template <class T>
+constexpr T most(T a, T b) noexcept {
+  return a < b ? b : a;
+}
+
+/// A conversion that is needed on some targets only, so that no compiler calls it useless.
+template <class To, class From>
+TFPROTO_INLINE constexpr To convert(From value) noexcept {
+  return static_cast<To>(value);
+}
+
+template <class U>
+TFPROTO_INLINE constexpr U reverse_bytes(U value) noexcept {
+#if defined(__GNUC__) || defined(__clang__)
+  if constexpr (sizeof(U) == 8) return __builtin_bswap64(value);
+  if constexpr (sizeof(U) == 4) return __builtin_bswap32(value);
+#endif
+  U reversed = 0;
+  for (std::size_t i = 0; i < sizeof(U); ++i) {
+    reversed = static_cast<U>(reversed << 8 | (value >> 8 * i & 0xff));
+  }
+  return reversed;
+}
+
+/// Reads a little-endian value at any alignment.
+template <class T>
+TFPROTO_INLINE T load(const void* from) noexcept {
+  unsigned_of<sizeof(T)> bits;
+  std::memcpy(&bits, from, sizeof bits);
+  if constexpr (!little_endian) bits = reverse_bytes(bits);
+  return std::bit_cast<T>(bits);
+}
+
+/// Writes a little-endian value at any alignment.
+template <class T>
+TFPROTO_INLINE void store(void* to, T value) noexcept {
+  auto bits = std::bit_cast<unsigned_of<sizeof(T)>>(value);
+  if constexpr (!little_endian) bits = reverse_bytes(bits);
+  std::memcpy(to, &bits, sizeof bits);
+}
+
+TFPROTO_INLINE constexpr std::uint8_t byte_at(const char* p) noexcept {
+  return static_cast<std::uint8_t>(*p);
+}
+
+/// The length of [begin, end).
+TFPROTO_INLINE constexpr std::size_t bytes_between(const char* begin, const char* end) noexcept {
+  return static_cast<std::size_t>(end - begin);
+}
+
+}  // namespace tfproto::detail
