@@ -1,0 +1,30 @@
+// Runs of TensorShapeProto.Dim submessages: `tag length 08 varint`, or `tag 00` for size 0.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <tfproto/core/port.hpp>
+#include <tfproto/simd/backend.hpp>
+#include <tfproto/simd/portable/dims.hpp>
+
+namespace tfproto::detail::simd {
+inline namespace TFPROTO_SIMD_NAMESPACE {
+
+/// Takes up to dims_batch dims from [p, end), and stops before anything that encode_dims would not
+/// have written: another field, or a named, padded or malformed dim. `tag` is below 0x80. May read
+/// up to `readable_end >= end`, and may overwrite all of `sizes[dims_batch]`.
+inline dims_run decode_dims(const char* p, const char* end, const char* readable_end,
+                            std::uint8_t tag, std::int64_t* sizes) noexcept {
+  return portable::decode_dims(p, end, readable_end, tag, sizes);
+}
+
+/// Writes `count <= dims_batch` dims so that they end at `end`, and returns their length. The
+/// `13 * count + 32` bytes before `end` may be overwritten.
+inline std::size_t encode_dims(const std::int64_t* sizes, std::size_t count, std::uint8_t tag,
+                               char* end) noexcept {
+  return portable::encode_dims(sizes, count, tag, end);
+}
+
+}  // namespace TFPROTO_SIMD_NAMESPACE
+}  // namespace tfproto::detail::simd

@@ -1,0 +1,21 @@
+// Copies the text that JSON needs no escape for.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <tfproto/core/port.hpp>
+#include <tfproto/simd/backend.hpp>
+#include <tfproto/simd/portable/escape.hpp>
+
+namespace tfproto::detail::simd {
+inline namespace TFPROTO_SIMD_NAMESPACE {
+
+/// Copies the longest prefix that has no control character, quote, backslash or byte above 0x7f,
+/// and returns its length. The `size + 32` bytes at `out` may be overwritten.
+inline std::size_t copy_plain_json(const char* p, std::size_t size, char* out) noexcept {
+  return portable::copy_plain_json(p, size, out);
+}
+
+}  // namespace TFPROTO_SIMD_NAMESPACE
+}  // namespace tfproto::detail::simd

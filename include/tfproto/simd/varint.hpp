@@ -1,0 +1,41 @@
+// Packed varints: whole arrays to and from the wire.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <tfproto/core/port.hpp>
+#include <tfproto/simd/backend.hpp>
+#include <tfproto/simd/portable/varint.hpp>
+
+namespace tfproto::detail::simd {
+inline namespace TFPROTO_SIMD_NAMESPACE {
+
+/// The number of bytes whose top bit is clear: one for each varint that ends in the range.
+inline std::size_t count_varints(const char* p, std::size_t size) noexcept {
+  return portable::count_varints(p, size);
+}
+
+/// Fills `out`, which holds exactly `count == count_varints(p, size)` elements. Fails, leaving any
+/// values there, on a varint over ten bytes or a range that ends inside one. As in libprotobuf, the
+/// excess bits of a tenth byte are dropped.
+template <varint_kind K>
+bool decode_varints(const char* p, std::size_t size, void* out, std::size_t count) noexcept {
+  return portable::decode_varints<K>(p, size, out, count);
+}
+
+/// The length of what encode_varints writes.
+template <varint_kind K>
+std::size_t varints_size(const void* values, std::size_t count) noexcept {
+  return portable::varints_size<K>(values, count);
+}
+
+/// Returns the end of the encoding, which must fit in [out, limit). Bytes between that end and
+/// `limit` may be overwritten.
+template <varint_kind K>
+char* encode_varints(const void* values, std::size_t count, char* out, char* limit) noexcept {
+  return portable::encode_varints<K>(values, count, out, limit);
+}
+
+}  // namespace TFPROTO_SIMD_NAMESPACE
+}  // namespace tfproto::detail::simd
