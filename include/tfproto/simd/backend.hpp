@@ -85,6 +85,14 @@
 #define TFPROTO_SIMD_CALL(...) (portable::__VA_ARGS__)
 #endif
 
+// The same for a kernel that gains nothing from 32 bytes, whose SSE4.1 version serves AVX2 too.
+#if TFPROTO_SIMD_X86
+#define TFPROTO_SIMD_CALL_ONE_LANE(...) \
+  (runs(backend::sse41) ? sse41::__VA_ARGS__ : portable::__VA_ARGS__)
+#else
+#define TFPROTO_SIMD_CALL_ONE_LANE(...) TFPROTO_SIMD_CALL(__VA_ARGS__)
+#endif
+
 #if TFPROTO_SIMD_X86 && defined(_MSC_VER) && !defined(__clang__)
 #include <intrin.h>
 #endif

@@ -8,20 +8,23 @@
 #include <tfproto/simd/backend.hpp>
 #include <tfproto/simd/portable/base64.hpp>
 
+#define TFPROTO_SIMD_KERNELS "tfproto/simd/kernels/base64.inl"
+#include <tfproto/simd/isa/each.inl>
+
 namespace tfproto::detail::simd {
 inline namespace TFPROTO_SIMD_NAMESPACE {
 
 /// Writes exactly `4 * ceil(size / 3)` characters of the standard alphabet, padded, and returns
 /// their end.
 inline char* encode_base64(const char* p, std::size_t size, char* out) noexcept {
-  return portable::encode_base64(p, size, out);
+  return TFPROTO_SIMD_CALL(encode_base64(p, size, out));
 }
 
 /// Reads unpadded text in the standard or URL-safe alphabet into exactly `size * 3 / 4` bytes,
 /// ignoring the spare bits of the last character. Fails on any other character, or if
 /// `size % 4 == 1`.
 inline bool decode_base64(const char* p, std::size_t size, char* out) noexcept {
-  return portable::decode_base64(p, size, out);
+  return TFPROTO_SIMD_CALL(decode_base64(p, size, out));
 }
 
 }  // namespace TFPROTO_SIMD_NAMESPACE

@@ -6,7 +6,13 @@
 
 #include <tfproto/core/port.hpp>
 #include <tfproto/simd/backend.hpp>
+#include <tfproto/simd/kernels/dims_tables.hpp>
+#include <tfproto/simd/kernels/septets.hpp>
 #include <tfproto/simd/portable/dims.hpp>
+
+#define TFPROTO_SIMD_KERNELS "tfproto/simd/kernels/dims.inl"
+#define TFPROTO_SIMD_ONE_LANE
+#include <tfproto/simd/isa/each.inl>
 
 namespace tfproto::detail::simd {
 inline namespace TFPROTO_SIMD_NAMESPACE {
@@ -16,14 +22,14 @@ inline namespace TFPROTO_SIMD_NAMESPACE {
 /// up to `readable_end >= end`, and may overwrite all of `sizes[dims_batch]`.
 inline dims_run decode_dims(const char* p, const char* end, const char* readable_end,
                             std::uint8_t tag, std::int64_t* sizes) noexcept {
-  return portable::decode_dims(p, end, readable_end, tag, sizes);
+  return TFPROTO_SIMD_CALL_ONE_LANE(decode_dims(p, end, readable_end, tag, sizes));
 }
 
 /// Writes `count <= dims_batch` dims so that they end at `end`, and returns their length. The
 /// `13 * count + 32` bytes before `end` may be overwritten.
 inline std::size_t encode_dims(const std::int64_t* sizes, std::size_t count, std::uint8_t tag,
                                char* end) noexcept {
-  return portable::encode_dims(sizes, count, tag, end);
+  return TFPROTO_SIMD_CALL_ONE_LANE(encode_dims(sizes, count, tag, end));
 }
 
 }  // namespace TFPROTO_SIMD_NAMESPACE

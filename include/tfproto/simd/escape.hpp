@@ -6,7 +6,11 @@
 
 #include <tfproto/core/port.hpp>
 #include <tfproto/simd/backend.hpp>
+#include <tfproto/simd/kernels/bits.hpp>
 #include <tfproto/simd/portable/escape.hpp>
+
+#define TFPROTO_SIMD_KERNELS "tfproto/simd/kernels/escape.inl"
+#include <tfproto/simd/isa/each.inl>
 
 namespace tfproto::detail::simd {
 inline namespace TFPROTO_SIMD_NAMESPACE {
@@ -14,7 +18,7 @@ inline namespace TFPROTO_SIMD_NAMESPACE {
 /// Copies the longest prefix that has no control character, quote, backslash or byte above 0x7f,
 /// and returns its length. The `size + 32` bytes at `out` may be overwritten.
 inline std::size_t copy_plain_json(const char* p, std::size_t size, char* out) noexcept {
-  return portable::copy_plain_json(p, size, out);
+  return TFPROTO_SIMD_CALL(copy_plain_json(p, size, out));
 }
 
 }  // namespace TFPROTO_SIMD_NAMESPACE

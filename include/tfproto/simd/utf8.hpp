@@ -6,13 +6,29 @@
 
 #include <tfproto/core/port.hpp>
 #include <tfproto/simd/backend.hpp>
+#include <tfproto/simd/kernels/bits.hpp>
+#include <tfproto/simd/kernels/utf8_tables.hpp>
 #include <tfproto/simd/portable/utf8.hpp>
+
+#define TFPROTO_SIMD_KERNELS "tfproto/simd/kernels/utf8.inl"
+#include <tfproto/simd/isa/each.inl>
 
 namespace tfproto::detail::simd {
 inline namespace TFPROTO_SIMD_NAMESPACE {
 
 TFPROTO_NOINLINE inline bool is_utf8(const char* p, std::size_t size) noexcept {
-  return portable::is_utf8(p, size);
+  if (size <= 16) {
+    std::uint32_t all = 0;
+    if (size >= 4) {
+      const four_blocks<4> at(size);
+      all = load<std::uint32_t>(p) | load<std::uint32_t>(p + at.second) |
+            load<std::uint32_t>(p + at.third) | load<std::uint32_t>(p + at.last);
+    } else if (size != 0) {
+      all = std::uint32_t{byte_at(p)} | byte_at(p + size / 2) | byte_at(p + size - 1);
+    }
+    if ((all & 0x80808080) == 0) return true;
+  }
+  return TFPROTO_SIMD_CALL(is_utf8(p, size));
 }
 
 /// The start of the first ill-formed sequence, or `size`.

@@ -3,17 +3,27 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 #include <tfproto/core/port.hpp>
 #include <tfproto/simd/backend.hpp>
+#include <tfproto/simd/kernels/bits.hpp>
+#include <tfproto/simd/kernels/septets.hpp>
+#include <tfproto/simd/kernels/varint_tables.hpp>
 #include <tfproto/simd/portable/varint.hpp>
+
+#define TFPROTO_SIMD_KERNELS "tfproto/simd/kernels/varint_decode.inl"
+#include <tfproto/simd/isa/each.inl>
+
+#define TFPROTO_SIMD_KERNELS "tfproto/simd/kernels/varint_encode.inl"
+#include <tfproto/simd/isa/each.inl>
 
 namespace tfproto::detail::simd {
 inline namespace TFPROTO_SIMD_NAMESPACE {
 
 /// The number of bytes whose top bit is clear: one for each varint that ends in the range.
 inline std::size_t count_varints(const char* p, std::size_t size) noexcept {
-  return portable::count_varints(p, size);
+  return TFPROTO_SIMD_CALL(count_varints(p, size));
 }
 
 /// Fills `out`, which holds exactly `count == count_varints(p, size)` elements. Fails, leaving any
@@ -21,20 +31,30 @@ inline std::size_t count_varints(const char* p, std::size_t size) noexcept {
 /// excess bits of a tenth byte are dropped.
 template <varint_kind K>
 bool decode_varints(const char* p, std::size_t size, void* out, std::size_t count) noexcept {
-  return portable::decode_varints<K>(p, size, out, count);
+  constexpr varint_kind same = K == varint_kind::uint32 ? varint_kind::int32 : K;
+  return TFPROTO_SIMD_CALL(decode_varints<same>(p, size, out, count));
 }
 
 /// The length of what encode_varints writes.
 template <varint_kind K>
 std::size_t varints_size(const void* values, std::size_t count) noexcept {
-  return portable::varints_size<K>(values, count);
+  if constexpr (K == varint_kind::boolean) {
+    return count;
+  } else {
+    return TFPROTO_SIMD_CALL(varints_size<K>(values, count));
+  }
 }
 
 /// Returns the end of the encoding, which must fit in [out, limit). Bytes between that end and
 /// `limit` may be overwritten.
 template <varint_kind K>
 char* encode_varints(const void* values, std::size_t count, char* out, char* limit) noexcept {
-  return portable::encode_varints<K>(values, count, out, limit);
+  if constexpr (K == varint_kind::boolean) {
+    if (count != 0) std::memcpy(out, values, count);
+    return out + count;
+  } else {
+    return TFPROTO_SIMD_CALL(encode_varints<K>(values, count, out, limit));
+  }
 }
 
 }  // namespace TFPROTO_SIMD_NAMESPACE

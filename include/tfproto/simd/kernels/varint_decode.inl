@@ -1,0 +1,151 @@
+// Counts and decodes packed varints. Compiled for each instruction set by isa/each.inl.
+
+TFPROTO_KERNEL std::size_t count_varints(const char* p, std::size_t size) noexcept {
+  if (size < 16) return portable::count_varints(p, size);
+  const char* const end = p + size;
+  std::size_t count = size;
+  for (; end - p >= 64; p += 64) count -= count_bits(top_bits_at(p));
+  for (; end - p > 16; p += 16) count -= count_bits(top_bits(vec16::load(p)));
+  return count - count_bits(top_bits(vec16::load(end - 16)) >> (16 - (end - p)));
+}
+
+/// Stores a vector of elements, given their numbers on the wire.
+template <varint_kind K>
+TFPROTO_STEP void put_elements(vec numbers, char* out) noexcept {
+  if constexpr (K == varint_kind::sint32) {
+    numbers = right32<1>(numbers) ^ sub32(vec::of8(0), numbers & vec::of32(1));
+  } else if constexpr (K == varint_kind::sint64) {
+    numbers = right64<1>(numbers) ^ sub64(vec::of8(0), numbers & vec::of64(1));
+  }
+  numbers.store(out);
+}
+
+/// Decodes the varints that start among the first eight of 16 bytes, at the bits of `starts`. None
+/// is over four bytes. Writes eight elements, and returns the end of those that are meant.
+///
+///   bytes               05 ac 02 07 ...           starts 0b1011, whose places are 0, 1, 3
+///   four from each      05 ac 02 07 | ac 02 07 ..
+///   last bytes, `stops` 80 00 80 80 | 00 80 80 ..
+///   stops - 1           7f 00 80 80 | ff 7f 80 .. only the varint's own bytes have low bits
+///   septets             05 00 00 00 | 2c 02 00 00 joined: 5 and 300
+template <varint_kind K>
+TFPROTO_STEP char* decode_short(const char* p, std::size_t starts, char* out) noexcept {
+  const vec bytes = vec::repeat(p);
+  const vec places = vec::of64(bit_places.of[starts]);
+  TFPROTO_UNROLL
+  for (std::size_t at = 0; at < 32; at += vec::width) {
+    const vec first = shuffle(places, vec::load(byte_to_element + at));
+    const vec words = shuffle(bytes, add8(first, vec::of32(0x03020100)));
+    const vec stops = and_not(vec::of8(0x80), words);
+    const vec numbers = join_septets(and_not(words, vec::of8(0x80)) & add32(stops, vec::of8(0xff)));
+    if constexpr (sizeof(varint_element<K>) == 4) {
+      put_elements<K>(numbers, out + at);
+    } else {
+      put_elements<K>(widen_first(numbers), out + 2 * at);
+      put_elements<K>(widen_second(numbers), out + 2 * at + vec::width);
+    }
+  }
+  return out + count_bits(starts) * sizeof(varint_element<K>);
+}
+
+/// Removes the lowest bit and returns its place, which is 63 once there are none.
+TFPROTO_STEP std::size_t take_start(std::uint64_t& starts) noexcept {
+  const std::size_t place = lowest_bit(starts | std::uint64_t{1} << 63);
+  starts &= starts - 1;
+  return place;
+}
+
+/// Decodes varints of any length, two to a lane, as decode_short does but in 64-bit elements: the
+/// `head` of eight bytes and the `rest`, which counts only where the head has no last byte. Reads
+/// 16 bytes from each start, and writes fewer than eight elements too many.
+template <varint_kind K>
+TFPROTO_STEP void decode_long(const char* p, std::uint64_t starts, char* out) noexcept {
+  const vec top = vec::of8(0x80);
+  do {
+    const char* const a = p + take_start(starts);
+    const char* const b = p + take_start(starts);
+    const char* const c = vec::lanes == 2 ? p + take_start(starts) : a;
+    const char* const d = vec::lanes == 2 ? p + take_start(starts) : b;
+    const vec even = vec::load_lanes(a, c);
+    const vec odd = vec::load_lanes(b, d);
+
+    const vec head = firsts64(even, odd);
+    const vec stops = and_not(top, head);
+    const vec halves = join_septets(and_not(head, top) & add64(stops, vec::of8(0xff)));
+    const vec numbers = (halves & vec::of64(0xfffffff)) | left64<28>(right64<32>(halves));
+    if constexpr (sizeof(varint_element<K>) == 4) {
+      put_elements<K>(narrow(numbers, numbers), out);
+    } else {
+      // Bit 63 needs both the ninth byte's top bit and the tenth byte's lowest.
+      const vec rest = seconds64(even, odd);
+      const vec highest = left64<56>(rest & (right64<1>(rest) | vec::of64(0x7f)));
+      put_elements<K>(numbers | (highest & equal64(stops, vec::of8(0))), out);
+    }
+    out += 2 * vec::lanes * sizeof(varint_element<K>);
+  } while (starts != 0);
+}
+
+/// The bits of `more` that begin four in a row: each is within a varint of over four bytes.
+TFPROTO_STEP std::uint64_t runs_of_four(std::uint64_t more) noexcept {
+  const std::uint64_t twos = more & more >> 1;
+  return twos & twos >> 2;
+}
+
+template <varint_kind K>
+TFPROTO_KERNEL bool decode_varints(const char* p, std::size_t size, void* elements,
+                                   std::size_t count) noexcept {
+  constexpr std::size_t element = sizeof(varint_element<K>);
+  const char* const end = p + size;
+  char* out = static_cast<char*>(elements);
+  char* const out_end = out + count * element;
+
+  // Each round takes the varints that end within 64 bytes.
+  while (end - p >= 80) {
+    const std::uint64_t more = top_bits_at(p);
+    const std::uint64_t fours = runs_of_four(more);
+    if ((fours & fours >> 4 & fours >> 6) != 0) return false;
+    const std::size_t last = highest_bit(~more);
+    const std::uint64_t starts = (~more ^ std::uint64_t{1} << last) << 1 | 1;
+    const std::size_t filled = count_bits(starts) * element;
+    if (bytes_between(out, out_end) < filled + 8 * element) break;
+    if (fours == 0) {
+      TFPROTO_UNROLL
+      for (std::size_t at = 0; at < 64; at += 8) {
+        out = decode_short<K>(p + at, starts >> at & 0xff, out);
+      }
+    } else {
+      decode_long<K>(p, starts, out);
+      out += filled;
+    }
+    p += last + 1;
+  }
+
+  // Then eight bytes a round, while `p` follows the first varint that is not yet decoded.
+  std::uint64_t at_start = 1;
+  for (const char* at = p; end - at >= 16 && bytes_between(out, out_end) >= 8 * element; at += 8) {
+    const std::uint64_t more = top_bits(vec16::load(at));
+    if ((runs_of_four(more) & 0xff) != 0) break;
+    out = decode_short<K>(at, (~more << 1 | at_start) & 0xff, out);
+    at_start = ~more >> 7 & 1;
+    p = at + 8 + lowest_bit(~more >> 7);
+  }
+  return portable::decode_varints<K>(p, bytes_between(p, end), out, 0);
+}
+
+/// Booleans are a byte each, unless a peer pads them.
+template <>
+TFPROTO_KERNEL bool decode_varints<varint_kind::boolean>(const char* p, std::size_t size,
+                                                         void* elements,
+                                                         std::size_t count) noexcept {
+  if (size != count || size < 16) {
+    return portable::decode_varints<varint_kind::boolean>(p, size, elements, count);
+  }
+  char* const out = static_cast<char*>(elements);
+  const vec16 zero = vec16::of8(0);
+  const vec16 one = vec16::of8(1);
+  const std::size_t last = size - 16;
+  for (std::size_t i = 0; i < last; i += 16)
+    and_not(one, equal8(vec16::load(p + i), zero)).store(out + i);
+  and_not(one, equal8(vec16::load(p + last), zero)).store(out + last);
+  return true;
+}
