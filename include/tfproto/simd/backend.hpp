@@ -75,10 +75,10 @@
 // TFPROTO_SIMD_CALL(f(x)) is avx2::f(x), sse41::f(x), neon::f(x) or portable::f(x), whichever is
 // the best that this CPU runs. Each kernel is chosen where it is called, so unused ones never link.
 #if TFPROTO_SIMD_X86
-#define TFPROTO_SIMD_CALL(...)                 \
-  (runs(backend::avx2)    ? avx2::__VA_ARGS__  \
-   : runs(backend::sse41) ? sse41::__VA_ARGS__ \
-                          : portable::__VA_ARGS__)
+#define TFPROTO_SIMD_CALL(...)                               \
+  (runs(backend::avx2)                  ? avx2::__VA_ARGS__  \
+   : recall_backend() == backend::sse41 ? sse41::__VA_ARGS__ \
+                                        : portable::__VA_ARGS__)
 #elif TFPROTO_SIMD_NEON
 #define TFPROTO_SIMD_CALL(...) (neon::__VA_ARGS__)
 #else

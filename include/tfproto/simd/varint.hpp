@@ -10,6 +10,7 @@
 #include <tfproto/simd/kernels/bits.hpp>
 #include <tfproto/simd/kernels/septets.hpp>
 #include <tfproto/simd/kernels/varint_tables.hpp>
+#include <tfproto/simd/kernels/varint_tails.hpp>
 #include <tfproto/simd/portable/varint.hpp>
 
 #define TFPROTO_SIMD_KERNELS "tfproto/simd/kernels/varint_decode.inl"

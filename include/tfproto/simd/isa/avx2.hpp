@@ -28,7 +28,6 @@ namespace tfproto::detail::simd {
 inline namespace TFPROTO_SIMD_NAMESPACE {
 namespace avx2 {
 
-using sse41::pick8;
 using sse41::vec16;
 
 struct vec {
@@ -45,25 +44,25 @@ struct vec {
   TFPROTO_OP static vec repeat(const void* p) noexcept {
     return {_mm256_broadcastsi128_si256(vec16::load(p).raw)};
   }
-  TFPROTO_OP static vec of8(std::uint8_t x) noexcept {
-    return {_mm256_set1_epi8(static_cast<char>(x))};
-  }
+  TFPROTO_OP static vec zero() noexcept { return {_mm256_setzero_si256()}; }
+  // GCC 12 rebuilds a constant from _mm256_set1 inside loops, in three instructions.
+  TFPROTO_OP static vec of8(std::uint8_t x) noexcept { return of32(x * 0x01010101U); }
   TFPROTO_OP static vec of32(std::uint32_t x) noexcept {
-    return {_mm256_set1_epi32(static_cast<int>(x))};
+    return {_mm256_broadcastd_epi32(_mm_cvtsi32_si128(static_cast<int>(x)))};
   }
   TFPROTO_OP static vec of64(std::uint64_t x) noexcept {
-    return {_mm256_set1_epi64x(static_cast<long long>(x))};
+    return {_mm256_broadcastq_epi64(_mm_cvtsi64_si128(static_cast<long long>(x)))};
   }
 
   TFPROTO_OP vec16 first_lane() const noexcept { return {_mm256_castsi256_si128(raw)}; }
-  TFPROTO_OP vec16 second_lane() const noexcept { return {_mm256_extracti128_si256(raw, 1)}; }
+  TFPROTO_OP vec16 last_lane() const noexcept { return {_mm256_extracti128_si256(raw, 1)}; }
 
   TFPROTO_OP void store(void* p) const noexcept {
     _mm256_storeu_si256(static_cast<__m256i*>(p), raw);
   }
   TFPROTO_OP void store_lanes(void* first, void* second) const noexcept {
     first_lane().store(first);
-    second_lane().store(second);
+    last_lane().store(second);
   }
 
   __m256i raw;
@@ -114,7 +113,7 @@ TFPROTO_OP vec narrow(vec a, vec b) noexcept {
   return {_mm256_permute4x64_epi64(_mm256_castps_si256(by_lane), 0xd8)};
 }
 TFPROTO_OP vec widen_first(vec a) noexcept { return {_mm256_cvtepu32_epi64(a.first_lane().raw)}; }
-TFPROTO_OP vec widen_second(vec a) noexcept { return {_mm256_cvtepu32_epi64(a.second_lane().raw)}; }
+TFPROTO_OP vec widen_second(vec a) noexcept { return {_mm256_cvtepu32_epi64(a.last_lane().raw)}; }
 
 TFPROTO_OP std::uint32_t top_bits(vec a) noexcept {
   return static_cast<std::uint32_t>(_mm256_movemask_epi8(a.raw));
@@ -123,12 +122,13 @@ TFPROTO_OP std::uint64_t top_bits_at(const char* p) noexcept {
   return top_bits(vec::load(p)) | std::uint64_t{top_bits(vec::load(p + 32))} << 32;
 }
 TFPROTO_OP bool any_top_bit(vec a) noexcept { return top_bits(a) != 0; }
-TFPROTO_OP bool any_bit(vec a) noexcept { return _mm256_testz_si256(a.raw, a.raw) == 0; }
+TFPROTO_OP bool share_a_bit(vec a, vec b) noexcept { return _mm256_testz_si256(a.raw, b.raw) == 0; }
+TFPROTO_OP bool any_bit(vec a) noexcept { return share_a_bit(a, a); }
 TFPROTO_OP vec sum_bytes64(vec a) noexcept {
   return {_mm256_sad_epu8(a.raw, _mm256_setzero_si256())};
 }
 TFPROTO_OP std::uint64_t total64(vec a) noexcept {
-  return total64(add64(a.first_lane(), a.second_lane()));
+  return total64(add64(a.first_lane(), a.last_lane()));
 }
 
 TFPROTO_OP vec join_septets(vec a) noexcept {

@@ -25,6 +25,7 @@ struct vec {
     return load(first);
   }
   TFPROTO_INLINE static vec repeat(const void* p) noexcept { return load(p); }
+  TFPROTO_INLINE static vec zero() noexcept { return of8(0); }
   TFPROTO_INLINE static vec of8(std::uint8_t x) noexcept { return {vdupq_n_u8(x)}; }
   TFPROTO_INLINE static vec of32(std::uint32_t x) noexcept { return from32(vdupq_n_u32(x)); }
   TFPROTO_INLINE static vec of64(std::uint64_t x) noexcept { return from64(vdupq_n_u64(x)); }
@@ -33,10 +34,16 @@ struct vec {
     return from32(vsetq_lane_u32(d, vsetq_lane_u32(c, vsetq_lane_u32(b, vdupq_n_u32(a), 1), 2), 3));
   }
 
+  TFPROTO_INLINE vec first_lane() const noexcept { return *this; }
+  TFPROTO_INLINE vec last_lane() const noexcept { return *this; }
+
   TFPROTO_INLINE void store(void* p) const noexcept {
     vst1q_u8(static_cast<std::uint8_t*>(p), raw);
   }
   TFPROTO_INLINE void store_lanes(void* first, void* /*second*/) const noexcept { store(first); }
+  TFPROTO_INLINE void store_first64(void* p) const noexcept {
+    vst1_u8(static_cast<std::uint8_t*>(p), vget_low_u8(raw));
+  }
 
   TFPROTO_INLINE static vec from16(uint16x8_t x) noexcept { return {vreinterpretq_u8_u16(x)}; }
   TFPROTO_INLINE static vec from32(uint32x4_t x) noexcept { return {vreinterpretq_u8_u32(x)}; }
@@ -128,6 +135,7 @@ TFPROTO_INLINE bool any_top_bit(vec a) noexcept {
   return (first64(vec{vpmaxq_u8(a.raw, a.raw)}) & 0x8080808080808080) != 0;
 }
 TFPROTO_INLINE bool any_bit(vec a) noexcept { return first64(vec{vpmaxq_u8(a.raw, a.raw)}) != 0; }
+TFPROTO_INLINE bool share_a_bit(vec a, vec b) noexcept { return any_bit(a & b); }
 TFPROTO_INLINE vec sum_bytes64(vec a) noexcept {
   return vec::from64(vpaddlq_u32(vpaddlq_u16(vpaddlq_u8(a.raw))));
 }
@@ -150,12 +158,6 @@ TFPROTO_INLINE vec split_sextets(vec a) noexcept {
   const uint16x8_t both =
       vbslq_u16(vdupq_n_u16(0xff), vshlq_u16(a.u16(), down), vshlq_u16(a.u16(), up));
   return vec::from16(both) & vec::of8(0x3f);
-}
-
-TFPROTO_INLINE void pick8(const void* from, const void* order, void* to) noexcept {
-  const uint8x8_t bytes = vld1_u8(static_cast<const std::uint8_t*>(from));
-  const uint8x8_t index = vld1_u8(static_cast<const std::uint8_t*>(order));
-  vst1_u8(static_cast<std::uint8_t*>(to), vtbl1_u8(bytes, index));
 }
 
 }  // namespace neon

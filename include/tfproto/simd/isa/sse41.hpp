@@ -31,6 +31,7 @@ struct vec {
   }
   /// The same 16 bytes in every lane.
   TFPROTO_OP static vec repeat(const void* p) noexcept { return load(p); }
+  TFPROTO_OP static vec zero() noexcept { return {_mm_setzero_si128()}; }
   TFPROTO_OP static vec of8(std::uint8_t x) noexcept {
     return {_mm_set1_epi8(static_cast<char>(x))};
   }
@@ -47,9 +48,16 @@ struct vec {
                            static_cast<int>(d))};
   }
 
+  TFPROTO_OP vec first_lane() const noexcept { return *this; }
+  TFPROTO_OP vec last_lane() const noexcept { return *this; }
+
   TFPROTO_OP void store(void* p) const noexcept { _mm_storeu_si128(static_cast<__m128i*>(p), raw); }
   /// Each lane to its own address, in order.
   TFPROTO_OP void store_lanes(void* first, void* /*second*/) const noexcept { store(first); }
+  /// Only where there is one lane.
+  TFPROTO_OP void store_first64(void* p) const noexcept {
+    _mm_storel_epi64(static_cast<__m128i*>(p), raw);
+  }
 
   __m128i raw;
 };
@@ -122,7 +130,8 @@ TFPROTO_OP std::uint64_t top_bits_at(const char* p) noexcept {
   return top_bits(vec::load(p)) | top_bits(vec::load(p + 16)) << 16 | high << 32;
 }
 TFPROTO_OP bool any_top_bit(vec a) noexcept { return top_bits(a) != 0; }
-TFPROTO_OP bool any_bit(vec a) noexcept { return _mm_testz_si128(a.raw, a.raw) == 0; }
+TFPROTO_OP bool share_a_bit(vec a, vec b) noexcept { return _mm_testz_si128(a.raw, b.raw) == 0; }
+TFPROTO_OP bool any_bit(vec a) noexcept { return share_a_bit(a, a); }
 /// The 64-bit elements of a vec16.
 TFPROTO_OP std::uint64_t first64(vec a) noexcept {
   return static_cast<std::uint64_t>(_mm_cvtsi128_si64(a.raw));
@@ -149,13 +158,6 @@ TFPROTO_OP vec join_sextets(vec a) noexcept {
 TFPROTO_OP vec split_sextets(vec a) noexcept {
   return vec{_mm_mulhi_epu16((a & vec::of32(0x0fc0fc00)).raw, vec::of32(0x04000040).raw)} |
          vec{_mm_mullo_epi16((a & vec::of32(0x003f03f0)).raw, vec::of32(0x01000010).raw)};
-}
-
-/// Writes eight bytes: from[order[0]], from[order[1]] and so on, where each index is below 8.
-TFPROTO_OP void pick8(const void* from, const void* order, void* to) noexcept {
-  const __m128i bytes = _mm_loadl_epi64(static_cast<const __m128i*>(from));
-  const __m128i index = _mm_loadl_epi64(static_cast<const __m128i*>(order));
-  _mm_storel_epi64(static_cast<__m128i*>(to), _mm_shuffle_epi8(bytes, index));
 }
 
 }  // namespace sse41

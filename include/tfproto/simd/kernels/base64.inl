@@ -38,14 +38,14 @@ TFPROTO_KERNEL bool decode_base64(const char* p, std::size_t size, char* out) no
                                               26 - 'a', 26 - 'a', 0,        0,        62 - '-'};
   static constexpr std::uint8_t order[16] = {2, 1, 0, 6, 5, 4, 10, 9, 8, 14, 13, 12};
   const vec nibble = vec::of8(0x0f);
-  vec errors = vec::of8(0);
+  vec errors = vec::zero();
   // A round writes four bytes too many, which six more digits are sure to cover.
   for (; size >= vec::width + 6; p += vec::width, size -= vec::width, out += 12 * vec::lanes) {
     const vec digits = vec::load(p);
     const vec high = right32<4>(digits) & nibble;
     const vec classes =
         shuffle(vec::repeat(by_high), high) & shuffle(vec::repeat(by_low), digits & nibble);
-    errors = errors | equal8(classes, vec::of8(0));
+    errors = errors | equal8(classes, vec::zero());
     const vec sextets = add8(digits, shuffle(vec::repeat(offsets), high ^ (classes & nibble)));
     shuffle(join_sextets(sextets), vec::repeat(order)).store_lanes(out, out + 12);
   }

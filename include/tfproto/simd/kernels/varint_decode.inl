@@ -13,9 +13,9 @@ TFPROTO_KERNEL std::size_t count_varints(const char* p, std::size_t size) noexce
 template <varint_kind K>
 TFPROTO_STEP void put_elements(vec numbers, char* out) noexcept {
   if constexpr (K == varint_kind::sint32) {
-    numbers = right32<1>(numbers) ^ sub32(vec::of8(0), numbers & vec::of32(1));
+    numbers = right32<1>(numbers) ^ sub32(vec::zero(), numbers & vec::of32(1));
   } else if constexpr (K == varint_kind::sint64) {
-    numbers = right64<1>(numbers) ^ sub64(vec::of8(0), numbers & vec::of64(1));
+    numbers = right64<1>(numbers) ^ sub64(vec::zero(), numbers & vec::of64(1));
   }
   numbers.store(out);
 }
@@ -79,39 +79,32 @@ TFPROTO_STEP void decode_long(const char* p, std::uint64_t starts, char* out) no
       // Bit 63 needs both the ninth byte's top bit and the tenth byte's lowest.
       const vec rest = seconds64(even, odd);
       const vec highest = left64<56>(rest & (right64<1>(rest) | vec::of64(0x7f)));
-      put_elements<K>(numbers | (highest & equal64(stops, vec::of8(0))), out);
+      put_elements<K>(numbers | (highest & equal64(stops, vec::zero())), out);
     }
     out += 2 * vec::lanes * sizeof(varint_element<K>);
   } while (starts != 0);
 }
 
-/// The bits of `more` that begin four in a row: each is within a varint of over four bytes.
-TFPROTO_STEP std::uint64_t runs_of_four(std::uint64_t more) noexcept {
-  const std::uint64_t twos = more & more >> 1;
-  return twos & twos >> 2;
-}
-
+/// A varint_decoder. `more` has a bit for each byte that another follows; four of them in a row are
+/// in a varint too long for decode_short, and ten in one that is malformed.
 template <varint_kind K>
-TFPROTO_KERNEL bool decode_varints(const char* p, std::size_t size, void* elements,
-                                   std::size_t count) noexcept {
+TFPROTO_KERNEL varint_progress decode_rounds(const char* p, const char* stop, const char* end,
+                                             char* out, char* out_end) noexcept {
   constexpr std::size_t element = sizeof(varint_element<K>);
-  const char* const end = p + size;
-  char* out = static_cast<char*>(elements);
-  char* const out_end = out + count * element;
-
-  // Each round takes the varints that end within 64 bytes.
-  while (end - p >= 80) {
+  while (p < stop) {
     const std::uint64_t more = top_bits_at(p);
-    const std::uint64_t fours = runs_of_four(more);
-    if ((fours & fours >> 4 & fours >> 6) != 0) return false;
-    const std::size_t last = highest_bit(~more);
-    const std::uint64_t starts = (~more ^ std::uint64_t{1} << last) << 1 | 1;
+    const std::uint64_t twos = more & more >> 1;
+    const std::uint64_t fours = twos & twos >> 2;
+    if ((fours & fours >> 4 & fours >> 6) != 0) return {nullptr, out};
+    const std::uint64_t ends =
+        ~more & ~std::uint64_t{0} >> (decode_window - least(bytes_between(p, end), decode_window));
+    const std::size_t last = highest_bit(ends);
+    std::uint64_t starts = (ends ^ std::uint64_t{1} << last) << 1 | 1;
     const std::size_t filled = count_bits(starts) * element;
-    if (bytes_between(out, out_end) < filled + 8 * element) break;
+    if (bytes_between(out, out_end) < filled + decode_spare * element) break;
     if (fours == 0) {
-      TFPROTO_UNROLL
-      for (std::size_t at = 0; at < 64; at += 8) {
-        out = decode_short<K>(p + at, starts >> at & 0xff, out);
+      for (const char* at = p; starts != 0; at += 8, starts >>= 8) {
+        out = decode_short<K>(at, starts & 0xff, out);
       }
     } else {
       decode_long<K>(p, starts, out);
@@ -119,17 +112,15 @@ TFPROTO_KERNEL bool decode_varints(const char* p, std::size_t size, void* elemen
     }
     p += last + 1;
   }
+  return {p, out};
+}
 
-  // Then eight bytes a round, while `p` follows the first varint that is not yet decoded.
-  std::uint64_t at_start = 1;
-  for (const char* at = p; end - at >= 16 && bytes_between(out, out_end) >= 8 * element; at += 8) {
-    const std::uint64_t more = top_bits(vec16::load(at));
-    if ((runs_of_four(more) & 0xff) != 0) break;
-    out = decode_short<K>(at, (~more << 1 | at_start) & 0xff, out);
-    at_start = ~more >> 7 & 1;
-    p = at + 8 + lowest_bit(~more >> 7);
-  }
-  return portable::decode_varints<K>(p, bytes_between(p, end), out, 0);
+template <varint_kind K>
+TFPROTO_INLINE bool decode_varints(const char* p, std::size_t size, void* out,
+                                   std::size_t count) noexcept {
+  if (count < few_varints) return portable::decode_varints<K>(p, size, out, count);
+  return decode_all(p, size, static_cast<char*>(out), count * sizeof(varint_element<K>),
+                    decode_rounds<K>);
 }
 
 /// Booleans are a byte each, unless a peer pads them.
@@ -141,7 +132,7 @@ TFPROTO_KERNEL bool decode_varints<varint_kind::boolean>(const char* p, std::siz
     return portable::decode_varints<varint_kind::boolean>(p, size, elements, count);
   }
   char* const out = static_cast<char*>(elements);
-  const vec16 zero = vec16::of8(0);
+  const vec16 zero = vec16::zero();
   const vec16 one = vec16::of8(1);
   const std::size_t last = size - 16;
   for (std::size_t i = 0; i < last; i += 16)

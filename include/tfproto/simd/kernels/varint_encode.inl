@@ -5,9 +5,9 @@ template <varint_kind K>
 TFPROTO_STEP vec get_elements(const char* p) noexcept {
   const vec bits = vec::load(p);
   if constexpr (K == varint_kind::sint32) {
-    return left32<1>(bits) ^ greater32(vec::of8(0), bits);
+    return left32<1>(bits) ^ greater32(vec::zero(), bits);
   } else if constexpr (K == varint_kind::sint64) {
-    return left64<1>(bits) ^ sub64(vec::of8(0), right64<63>(bits));
+    return left64<1>(bits) ^ sub64(vec::zero(), right64<63>(bits));
   } else {
     return bits;
   }
@@ -15,14 +15,14 @@ TFPROTO_STEP vec get_elements(const char* p) noexcept {
 
 /// Minus the number of septets, up to four, in each 32-bit element, none of which is negative.
 TFPROTO_STEP vec minus_septets(vec x) noexcept {
-  return add32(add32(greater32(x, vec::of8(0)), greater32(x, vec::of32(0x7f))),
+  return add32(add32(greater32(x, vec::zero()), greater32(x, vec::of32(0x7f))),
                add32(greater32(x, vec::of32(0x3fff)), greater32(x, vec::of32(0x1fffff))));
 }
 
 /// For the next `vec::width / 4` elements, the bytes that each varint has after its first.
 template <varint_kind K>
 TFPROTO_STEP vec further_bytes(const char* p) noexcept {
-  const vec zero = vec::of8(0);
+  const vec zero = vec::zero();
   const vec a = get_elements<K>(p);
   if constexpr (sizeof(varint_element<K>) == 4) {
     const vec sign_bytes = K == varint_kind::int32 ? greater32(zero, a) & vec::of32(5) : zero;
@@ -42,7 +42,7 @@ template <varint_kind K>
 TFPROTO_KERNEL std::size_t varints_size(const void* values, std::size_t count) noexcept {
   constexpr std::size_t step = vec::width / 4;
   const char* const p = static_cast<const char*>(values);
-  vec sums = vec::of8(0);
+  vec sums = vec::zero();
   std::size_t i = 0;
   for (; count - i >= step; i += step) {
     sums = add64(sums, sum_bytes64(further_bytes<K>(p + i * sizeof(varint_element<K>))));
@@ -52,33 +52,35 @@ TFPROTO_KERNEL std::size_t varints_size(const void* values, std::size_t count) n
   return size;
 }
 
-/// Writes the varints of the 32-bit elements, all below 2^28, but for the first `skip` of them.
-/// May write eight bytes too many.
+/// Writes the bytes that the low 16 bits of `keep` pick, and up to eight more. Calls put its name
+/// in parentheses, or a vec16 would also find the one of its own namespace.
+TFPROTO_STEP char* put_kept(vec16 bytes, std::uint32_t keep, char* out) noexcept {
+  const std::uint32_t first = keep & 0xff;
+  const std::uint32_t second = keep >> 8 & 0xff;
+  shuffle(bytes, vec16::load(bit_places.of + first)).store_first64(out);
+  out += count_bits(first);
+  shuffle(seconds64(bytes, bytes), vec16::load(bit_places.of + second)).store_first64(out);
+  return out + count_bits(second);
+}
+
+/// Writes the varints of the 32-bit elements, all below 2^28, that have their four bits in
+/// `wanted`.
 ///
 ///   numbers            5           | 300
 ///   septets            05 00 00 00 | 2c 02 00 00
 ///   `more` follows     00 00 00 00 | 80 00 00 00  where any later septet is not zero
 ///   `keep`             1  0  0  0  | 1  1  0  0   each first byte, and each after `more`
 ///   its places 0, 4, 5 pick 05 ac 02
-TFPROTO_STEP char* encode_short(vec numbers, std::size_t skip, char* out) noexcept {
+TFPROTO_STEP char* encode_short(vec numbers, std::uint32_t wanted, char* out) noexcept {
   const vec septets = split_septets(numbers);
   const vec later = right32<8>(septets) | right32<16>(septets) | right32<24>(septets);
   const vec more = add8(later, vec::of8(0x7f)) & vec::of8(0x80);
-  const std::uint64_t keep = (top_bits(more) << 1 | 0x11111111) & ~std::uint64_t{0} << 4 * skip;
-  char bytes[vec::width];
-  (septets | more).store(bytes);
-  TFPROTO_UNROLL
-  for (std::size_t at = 0; at < vec::width; at += 8) {
-    const std::size_t mask = keep >> at & 0xff;
-    pick8(bytes + at, &bit_places.of[mask], out);
-    out += count_bits(mask);
-  }
+  const std::uint32_t keep = (top_bits(more) << 1 | 0x11111111) & wanted;
+  const vec bytes = septets | more;
+  out = (put_kept)(bytes.first_lane(), keep, out);
+  if constexpr (vec::lanes == 2) out = (put_kept)(bytes.last_lane(), keep >> 16, out);
   return out;
 }
-
-/// The elements that a round of encoding takes, and the room that it needs.
-inline constexpr std::size_t encode_batch = 8;
-inline constexpr std::size_t encode_room = 10 * encode_batch + 16;
 
 /// Writes the varints of a batch of numbers of any size, but for the first `skip`. The low 56 bits
 /// go as in encode_short. The high eight are the ninth byte as they stand, since the top one says
@@ -96,7 +98,7 @@ TFPROTO_KERNEL char* encode_long(const std::uint64_t* numbers, std::size_t skip,
     later = later | right64<8>(later);
     later = later | right64<16>(later);
     later = later | right64<32>(later);
-    const vec more = and_not(vec::of8(1), equal8(later, vec::of8(0)));
+    const vec more = and_not(vec::of8(1), equal8(later, vec::zero()));
     add64(sum_bytes64(more), right64<63>(x)).store(lengths + i);
     const vec head = septets | left64<7>(more);
     const vec rest = ninth | vec::of64(0x100);
@@ -116,17 +118,18 @@ TFPROTO_STEP char* encode_elements(const char* p, std::size_t skip, char* out) n
   constexpr bool wide = sizeof(varint_element<K>) == 8;
   constexpr std::size_t parts = encode_batch * sizeof(varint_element<K>) / vec::width;
   constexpr std::size_t per_vec = vec::width / 4;
-  vec all = vec::of8(0);
+  vec all = vec::zero();
   TFPROTO_UNROLL
   for (std::size_t i = 0; i < parts; ++i) all = all | get_elements<K>(p + i * vec::width);
 
-  if (!any_bit(wide ? right64<28>(all) : right32<28>(all))) {
+  if (!share_a_bit(
+          all, wide ? vec::of64(~std::uint64_t{0} << 28) : vec::of32(~std::uint32_t{0} << 28))) {
     TFPROTO_UNROLL
     for (std::size_t i = 0; i < encode_batch; i += per_vec) {
       const char* const at = p + i * sizeof(varint_element<K>);
       vec numbers = get_elements<K>(at);
       if constexpr (wide) numbers = narrow(numbers, get_elements<K>(at + vec::width));
-      out = encode_short(numbers, skip < i ? 0 : skip - i, out);
+      out = encode_short(numbers, ~std::uint32_t{0} << 4 * skip >> 4 * i, out);
     }
     return out;
   }
@@ -147,27 +150,21 @@ TFPROTO_STEP char* encode_elements(const char* p, std::size_t skip, char* out) n
   return encode_long(numbers, skip, out);
 }
 
+/// A varint_encoder.
 template <varint_kind K>
-TFPROTO_KERNEL char* encode_varints(const void* values, std::size_t count, char* out,
-                                    char* limit) noexcept {
-  constexpr std::size_t element = sizeof(varint_element<K>);
-  if (count < encode_batch) return portable::encode_varints<K>(values, count, out, limit);
-  const char* p = static_cast<const char*>(values);
-  const char* const end = p + count * element;
-  const char* const last = end - encode_batch * element;
-  for (; p <= last && bytes_between(out, limit) >= encode_room; p += encode_batch * element) {
-    out = encode_elements<K>(p, 0, out);
-  }
+TFPROTO_KERNEL varint_progress encode_rounds(const char* p, const char* last, std::size_t skip,
+                                             char* out, char* stop) noexcept {
+  do {
+    out = encode_elements<K>(p, skip, out);
+    p += encode_batch * sizeof(varint_element<K>);
+  } while (p <= last && out <= stop);
+  return {p, out};
+}
 
-  // What is left is less than a batch, or fits in less than a round's room. It goes through
-  // `spill`, with a last batch that overlaps the one before.
-  char spill[2 * encode_room];
-  char* to = spill;
-  while (p != end) {
-    const char* const at = p < last ? p : last;
-    to = encode_elements<K>(at, bytes_between(at, p) / element, to);
-    p = at + encode_batch * element;
-  }
-  std::memcpy(out, spill, bytes_between(spill, to));
-  return out + (to - spill);
+template <varint_kind K>
+TFPROTO_INLINE char* encode_varints(const void* values, std::size_t count, char* out,
+                                    char* limit) noexcept {
+  if (count < encode_batch) return portable::encode_varints<K>(values, count, out, limit);
+  return encode_all(static_cast<const char*>(values), count, out, limit, sizeof(varint_element<K>),
+                    encode_rounds<K>);
 }

@@ -14,7 +14,7 @@ struct bit_place_table {
     for (unsigned mask = 1; mask < 256; ++mask)
       of[mask] = of[mask & (mask - 1)] << 8 | lowest_bit(mask);
   }
-  std::uint64_t of[256] = {};
+  std::uint64_t of[256 + 1] = {};  // Entries are loaded 16 bytes at a time.
 };
 inline constexpr bit_place_table bit_places;
 
