@@ -1,12 +1,22 @@
 // Whole arrays of numbers from JSON text.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
+#include <type_traits>
 
+#include <tfproto/core/decimal/parse.hpp>
 #include <tfproto/core/port.hpp>
 #include <tfproto/simd/backend.hpp>
+#include <tfproto/simd/decimal/operations.hpp>
+#include <tfproto/simd/decimal/parse_tables.hpp>
 #include <tfproto/simd/decimal/portable_parse.hpp>
+#include <tfproto/simd/kernels/bits.hpp>
+
+#define TFPROTO_SIMD_KERNELS "tfproto/simd/decimal/parse.inl"
+#include <tfproto/simd/isa/each.inl>
 
 namespace tfproto::detail::simd {
 inline namespace TFPROTO_SIMD_NAMESPACE {
@@ -19,7 +29,7 @@ inline namespace TFPROTO_SIMD_NAMESPACE {
 template <class T>
 std::size_t parse_numbers(const char* text, std::size_t text_size, const std::uint32_t* index,
                           std::size_t count, void* out) noexcept {
-  return portable::parse_numbers<T>(text, text_size, index, count, static_cast<char*>(out));
+  return TFPROTO_SIMD_CALL(parse_numbers<T>(text, text_size, index, count, out));
 }
 
 }  // namespace TFPROTO_SIMD_NAMESPACE

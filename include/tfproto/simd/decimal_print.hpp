@@ -2,11 +2,19 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <cstring>
 #include <type_traits>
 
 #include <tfproto/core/port.hpp>
 #include <tfproto/simd/backend.hpp>
+#include <tfproto/simd/decimal/operations.hpp>
 #include <tfproto/simd/decimal/portable_print.hpp>
+#include <tfproto/simd/decimal/print_tables.hpp>
+#include <tfproto/simd/kernels/bits.hpp>
+
+#define TFPROTO_SIMD_KERNELS "tfproto/simd/decimal/print.inl"
+#include <tfproto/simd/isa/each.inl>
 
 namespace tfproto::detail::simd {
 
@@ -26,7 +34,7 @@ inline namespace TFPROTO_SIMD_NAMESPACE {
 template <class T, bool Quoted>
 char* print_numbers(const void* values, std::size_t count, char* out) noexcept {
   static_assert(!Quoted || (std::is_integral_v<T> && sizeof(T) == 8));
-  return portable::print_numbers<T, Quoted>(static_cast<const char*>(values), count, out);
+  return TFPROTO_SIMD_CALL(print_numbers<T, Quoted>(values, count, out));
 }
 
 }  // namespace TFPROTO_SIMD_NAMESPACE

@@ -34,7 +34,8 @@ TFPROTO_NOINLINE bool parse_element(const char* p, const char* end, char* out) n
 
 template <class T>
 std::size_t parse_numbers(const char* text, std::size_t /*text_size*/, const std::uint32_t* index,
-                          std::size_t count, char* out) noexcept {
+                          std::size_t count, void* elements) noexcept {
+  char* const out = static_cast<char*>(elements);
   std::size_t i = 0;
   while (i < count &&
          parse_element<T>(text + index[2 * i], text + index[2 * i + 1], out + i * sizeof(T))) {

@@ -18,9 +18,9 @@ namespace portable {
 
 /// Element `i` of native-endian values at any alignment.
 template <class T>
-TFPROTO_INLINE T number_at(const char* values, std::size_t i) noexcept {
+TFPROTO_INLINE T number_at(const void* values, std::size_t i) noexcept {
   T value;
-  std::memcpy(&value, values + i * sizeof(T), sizeof(T));
+  std::memcpy(&value, static_cast<const char*>(values) + i * sizeof(T), sizeof(T));
   return value;
 }
 
@@ -42,7 +42,7 @@ inline char* print_float_element(char* out, unsigned_of<sizeof(T)> bits) noexcep
 }
 
 template <class T, bool Quoted>
-char* print_numbers(const char* values, std::size_t count, char* out) noexcept {
+char* print_numbers(const void* values, std::size_t count, char* out) noexcept {
   for (std::size_t i = 0; i < count; ++i) {
     if constexpr (std::is_floating_point_v<T>) {
       out = print_float_element<T>(out, number_at<unsigned_of<sizeof(T)>>(values, i));
