@@ -75,9 +75,9 @@
 // TFPROTO_SIMD_CALL(f(x)) is avx2::f(x), sse41::f(x), neon::f(x) or portable::f(x), whichever is
 // the best that this CPU runs. Each kernel is chosen where it is called, so unused ones never link.
 #if TFPROTO_SIMD_X86
-#define TFPROTO_SIMD_CALL(...)                               \
-  (runs(backend::avx2)                  ? avx2::__VA_ARGS__  \
-   : recall_backend() == backend::sse41 ? sse41::__VA_ARGS__ \
+#define TFPROTO_SIMD_CALL(...)                                                   \
+  (runs(backend::avx2)                  ? (void(avx_scope{}), avx2::__VA_ARGS__) \
+   : recall_backend() == backend::sse41 ? sse41::__VA_ARGS__                     \
                                         : portable::__VA_ARGS__)
 #elif TFPROTO_SIMD_NEON
 #define TFPROTO_SIMD_CALL(...) (neon::__VA_ARGS__)
@@ -146,6 +146,19 @@ TFPROTO_INLINE void remember_backend(backend found) noexcept {
   __iso_volatile_store8(&detected_backend, static_cast<char>(found));
 }
 #endif
+
+/// Dirty upper halves of the registers slow later SSE code. Compilers clear them after each kernel,
+/// but GCC does not at -Os or -O0.
+struct avx_scope {
+#if defined(__GNUC__) && !defined(__clang__) && \
+    (defined(__OPTIMIZE_SIZE__) || !defined(__OPTIMIZE__))
+  TFPROTO_INLINE ~avx_scope() {
+    __asm__ volatile("vzeroupper" ::
+                         : "xmm0", "xmm1", "xmm2", "xmm3", "xmm4", "xmm5", "xmm6", "xmm7", "xmm8",
+                           "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14", "xmm15");
+  }
+#endif
+};
 
 TFPROTO_COLD inline backend detect_backend() noexcept {
   // Leaf 1: SSSE3, SSE4.1, SSE4.2, POPCNT; then OSXSAVE, AVX, F16C. Leaf 7: BMI1, AVX2, BMI2.

@@ -20,8 +20,8 @@ TFPROTO_STEP void put_elements(vec numbers, char* out) noexcept {
   numbers.store(out);
 }
 
-/// Decodes the varints that start among the first eight of 16 bytes, at the bits of `starts`. None
-/// is over four bytes. Writes eight elements, and returns the end of those that are meant.
+/// Decodes the varints that start in the 16 bytes at `p`, at `offset` plus the eight bits of
+/// `starts`. None is over four bytes. Writes eight elements, and returns the end of those meant.
 ///
 ///   bytes               05 ac 02 07 ...           starts 0b1011, whose places are 0, 1, 3
 ///   four from each      05 ac 02 07 | ac 02 07 ..
@@ -29,9 +29,10 @@ TFPROTO_STEP void put_elements(vec numbers, char* out) noexcept {
 ///   stops - 1           7f 00 80 80 | ff 7f 80 .. only the varint's own bytes have low bits
 ///   septets             05 00 00 00 | 2c 02 00 00 joined: 5 and 300
 template <varint_kind K>
-TFPROTO_STEP char* decode_short(const char* p, std::size_t starts, char* out) noexcept {
+TFPROTO_STEP char* decode_short(const char* p, std::size_t starts, std::size_t offset,
+                                char* out) noexcept {
   const vec bytes = vec::repeat(p);
-  const vec places = vec::of64(bit_places.of[starts]);
+  const vec places = vec::of64(bit_places.of[starts] + std::uint64_t{offset} * 0x0101010101010101);
   TFPROTO_UNROLL
   for (std::size_t at = 0; at < 32; at += vec::width) {
     const vec first = shuffle(places, vec::load(byte_to_element + at));
@@ -104,7 +105,7 @@ TFPROTO_KERNEL varint_progress decode_rounds(const char* p, const char* stop, co
     if (bytes_between(out, out_end) < filled + decode_spare * element) break;
     if (fours == 0) {
       for (const char* at = p; starts != 0; at += 8, starts >>= 8) {
-        out = decode_short<K>(at, starts & 0xff, out);
+        out = decode_short<K>(at, starts & 0xff, 0, out);
       }
     } else {
       decode_long<K>(p, starts, out);
@@ -115,12 +116,43 @@ TFPROTO_KERNEL varint_progress decode_rounds(const char* p, const char* stop, co
   return {p, out};
 }
 
+/// Decodes a short array of at least 16 bytes, unless it has a varint over four. decode_all's
+/// copies would cost more than the decoding, since a load that spans several fresh stores waits for
+/// them.
 template <varint_kind K>
-TFPROTO_INLINE bool decode_varints(const char* p, std::size_t size, void* out,
+TFPROTO_KERNEL bool decode_few(const char* p, std::size_t size, char* out,
+                               std::size_t count) noexcept {
+  varint_element<K> elements[short_array + 2 * decode_spare];
+  char* to = reinterpret_cast<char*>(elements);
+  if (byte_at(p + size - 1) >= 0x80) return false;
+  std::uint32_t at_start = 1;
+  for (std::size_t at = 0; at < size; at += 8) {
+    const std::size_t from = least(at, size - 16);
+    const std::uint32_t more = top_bits(vec16::load(p + from)) >> (at - from);
+    const std::uint32_t twos = more & more >> 1;
+    if ((twos & twos >> 2) != 0) return false;
+    to = decode_short<K>(p + from, (~more << 1 | at_start) & 0xff, at - from, to);
+    at_start = ~more >> 7 & 1;
+  }
+  // Volatile keeps the loads to one element each.
+  const volatile varint_element<K>* const decoded = elements;
+  for (std::size_t i = 0; i < count; ++i) {
+    const varint_element<K> element = decoded[i];
+    std::memcpy(out + i * sizeof element, &element, sizeof element);
+  }
+  return true;
+}
+
+template <varint_kind K>
+TFPROTO_INLINE bool decode_varints(const char* p, std::size_t size, void* elements,
                                    std::size_t count) noexcept {
-  if (count < few_varints) return portable::decode_varints<K>(p, size, out, count);
-  return decode_all(p, size, static_cast<char*>(out), count * sizeof(varint_element<K>),
-                    decode_rounds<K>);
+  if (size < 16 || count < few_varints)
+    return portable::decode_varints<K>(p, size, elements, count);
+  char* const out = static_cast<char*>(elements);
+#ifndef __OPTIMIZE_SIZE__
+  if (count <= short_array && decode_few<K>(p, size, out, count)) return true;
+#endif
+  return decode_all(p, size, out, count * sizeof(varint_element<K>), decode_rounds<K>);
 }
 
 /// Booleans are a byte each, unless a peer pads them.

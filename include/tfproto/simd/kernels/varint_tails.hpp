@@ -17,6 +17,8 @@ struct varint_progress {
 
 /// Fewer elements than this go quicker one by one.
 inline constexpr std::size_t few_varints = 8;
+/// Up to this many are worth a decoder of their own.
+inline constexpr std::size_t short_array = 24;
 
 /// A round of decoding takes the varints that end within a window, but reads a reach of bytes and
 /// writes some spare elements.
@@ -40,6 +42,15 @@ using varint_encoder = varint_progress(const char* p, const char* last, std::siz
 
 inline namespace TFPROTO_SIMD_NAMESPACE {
 
+/// memcpy, kept from knowing a bound on the size: with one, GCC uses `rep movs`, which takes longer
+/// to start than a short array takes to decode.
+TFPROTO_INLINE void copy_tail(char* to, const char* from, std::size_t size) noexcept {
+#if defined(__GNUC__)
+  __asm__("" : "+r"(size));
+#endif
+  std::memcpy(to, from, size);
+}
+
 /// Decodes in place as far as there is slack, and the rest through padded copies.
 TFPROTO_NOINLINE inline bool decode_all(const char* p, std::size_t size, char* out,
                                         std::size_t out_size, varint_decoder* decode) noexcept {
@@ -60,10 +71,10 @@ TFPROTO_NOINLINE inline bool decode_all(const char* p, std::size_t size, char* o
   alignas(32) char in[most_bytes + decode_reach];
   alignas(32) char elements[8 * most_elements];
   std::memset(in + size, 0, decode_reach);
-  std::memcpy(in, p, size);
+  copy_tail(in, p, size);
   if (decode(in, in + size, in + size, elements, elements + sizeof elements).in == nullptr)
     return false;
-  std::memcpy(out, elements, bytes_between(out, out_end));
+  copy_tail(out, elements, bytes_between(out, out_end));
   return true;
 }
 
@@ -83,7 +94,7 @@ TFPROTO_NOINLINE inline char* encode_all(const char* p, std::size_t count, char*
   if (const std::size_t odd = count % encode_batch; odd != 0) {
     to = encode(last, last, encode_batch - odd, to, spill).out;
   }
-  std::memcpy(out, spill, bytes_between(spill, to));
+  copy_tail(out, spill, bytes_between(spill, to));
   return out + (to - spill);
 }
 
