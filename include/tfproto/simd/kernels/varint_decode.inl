@@ -143,27 +143,8 @@ TFPROTO_KERNEL bool decode_few(const char* p, std::size_t size, char* out,
   return true;
 }
 
-template <varint_kind K>
-TFPROTO_INLINE bool decode_varints(const char* p, std::size_t size, void* elements,
-                                   std::size_t count) noexcept {
-  if (size < 16 || count < few_varints)
-    return portable::decode_varints<K>(p, size, elements, count);
-  char* const out = static_cast<char*>(elements);
-#ifndef __OPTIMIZE_SIZE__
-  if (count <= short_array && decode_few<K>(p, size, out, count)) return true;
-#endif
-  return decode_all(p, size, out, count * sizeof(varint_element<K>), decode_rounds<K>);
-}
-
-/// Booleans are a byte each, unless a peer pads them.
-template <>
-TFPROTO_KERNEL bool decode_varints<varint_kind::boolean>(const char* p, std::size_t size,
-                                                         void* elements,
-                                                         std::size_t count) noexcept {
-  if (size != count || size < 16) {
-    return portable::decode_varints<varint_kind::boolean>(p, size, elements, count);
-  }
-  char* const out = static_cast<char*>(elements);
+/// Decodes at least 16 booleans of one byte each.
+TFPROTO_KERNEL bool decode_booleans(const char* p, std::size_t size, char* out) noexcept {
   const vec16 zero = vec16::zero();
   const vec16 one = vec16::of8(1);
   const std::size_t last = size - 16;
@@ -171,4 +152,20 @@ TFPROTO_KERNEL bool decode_varints<varint_kind::boolean>(const char* p, std::siz
     and_not(one, equal8(vec16::load(p + i), zero)).store(out + i);
   and_not(one, equal8(vec16::load(p + last), zero)).store(out + last);
   return true;
+}
+
+template <varint_kind K>
+TFPROTO_INLINE bool decode_varints(const char* p, std::size_t size, void* elements,
+                                   std::size_t count) noexcept {
+  char* const out = static_cast<char*>(elements);
+  if (size < 16 || count < few_varints) return portable::decode_varints<K>(p, size, out, count);
+  if constexpr (K == varint_kind::boolean) {
+    return size == count ? decode_booleans(p, size, out)
+                         : portable::decode_varints<K>(p, size, out, count);
+  } else {
+#ifndef __OPTIMIZE_SIZE__
+    if (count <= short_array && decode_few<K>(p, size, out, count)) return true;
+#endif
+    return decode_all(p, size, out, count * sizeof(varint_element<K>), decode_rounds<K>);
+  }
 }
