@@ -32,11 +32,12 @@ struct outcome {
 template <class T, auto Parse = detail::parse_json_number<T>>
 outcome<T> parse(std::string_view text) {
   static support::guarded_buffer buffer(1 << 21);
-  text = buffer.copy_to_tail(text);
+  buffer.copy_to_tail(text);
+  const char* const begin = buffer.tail(text.size());
   T value = 77;
-  const detail::parsed_number parsed = Parse(text.data(), text.data() + text.size(), value);
+  const detail::parsed_number parsed = Parse(begin, begin + text.size(), value);
   if (parsed.status != number_status::ok) REQUIRE(value == 77);
-  return {parsed.status, detail::bytes_between(text.data(), parsed.end), value};
+  return {parsed.status, detail::bytes_between(begin, parsed.end), value};
 }
 
 template <class T>

@@ -17,7 +17,7 @@ namespace detail = tfproto::detail;
 /// Appends the element's bytes if it is a number, by the scalar parser, which the core tests hold
 /// to the standard library.
 template <class T>
-bool append_expected(std::string_view element, std::string& bytes) {
+bool append_expected(std::string element, std::string& bytes) {
   element = element.substr(0, element.find_last_not_of(" \t\r\n") + 1);
   if (element.size() >= 2 && element.front() == '"' && element.back() == '"') {
     element = element.substr(1, element.size() - 2);

@@ -1,10 +1,8 @@
 // Whole arrays of numbers from JSON text.
 #pragma once
 
-#include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <type_traits>
 
 #include <tfproto/core/decimal/parse.hpp>

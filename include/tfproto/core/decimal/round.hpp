@@ -46,17 +46,18 @@ struct float_estimate {
   int biased_exponent;
 };
 
-/// Sets `bits` to digits * 10^power, if that is zero or a normal number that is easy to round.
+/// Sets `bits` to digits * 10^power, unless that is near or beyond the limits of normal numbers,
+/// or too close to a midpoint.
 template <class T>
 TFPROTO_INLINE bool round_quickly(std::uint64_t digits, std::int64_t power,
                                   std::uint64_t& bits) noexcept {
   using format = float_format<T>;
-  bits = 0;
-  if (digits == 0) return true;
   if (power < format::lowest_power || power > format::highest_power) return false;
-  const float_estimate<T> estimate(digits, static_cast<int>(power));
+  // No branch on zero, which is half of a sparse tensor.
+  const std::uint64_t zero = digits == 0;
+  const float_estimate<T> estimate(digits + zero, static_cast<int>(power));
   if (estimate.biased_exponent < 1 || estimate.biased_exponent >= 2 * format::bias) return false;
-  bits = estimate.bits(estimate.half);
+  bits = estimate.bits(estimate.half) & (zero - 1);
   return !estimate.is_close(3);
 }
 

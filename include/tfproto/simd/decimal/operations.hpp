@@ -32,8 +32,10 @@ TFPROTO_OP vec weave_highs32(vec a, vec b) noexcept {
   return {_mm_blend_epi16(right64<32>(a).raw, b.raw, 0xcc)};
 }
 /// Bytes of `a` where `mask` is all ones, and of `b` where it is zero.
-TFPROTO_OP vec either(vec mask, vec a, vec b) noexcept {
-  return {_mm_blendv_epi8(b.raw, a.raw, mask.raw)};
+TFPROTO_OP vec either(vec mask, vec a, vec b) noexcept { return b ^ ((a ^ b) & mask); }
+/// Stores the low 32 bits of each 64.
+TFPROTO_OP void store_narrowed(vec a, void* p) noexcept {
+  _mm_storel_epi64(static_cast<__m128i*>(p), narrow(a, a).raw);
 }
 
 /// 64-bit element i is the eight bytes at `source(i)`.
@@ -73,9 +75,8 @@ TFPROTO_OP vec weave_seconds32(vec a, vec b) noexcept {
 TFPROTO_OP vec weave_highs32(vec a, vec b) noexcept {
   return {_mm256_blend_epi32(right64<32>(a).raw, b.raw, 0xaa)};
 }
-TFPROTO_OP vec either(vec mask, vec a, vec b) noexcept {
-  return {_mm256_blendv_epi8(b.raw, a.raw, mask.raw)};
-}
+TFPROTO_OP vec either(vec mask, vec a, vec b) noexcept { return b ^ ((a ^ b) & mask); }
+TFPROTO_OP void store_narrowed(vec a, void* p) noexcept { narrow(a, a).first_lane().store(p); }
 
 template <class Source>
 TFPROTO_OP vec collect64(Source source) noexcept {
@@ -125,6 +126,9 @@ TFPROTO_INLINE vec weave_highs32(vec a, vec b) noexcept {
 }
 TFPROTO_INLINE vec either(vec mask, vec a, vec b) noexcept {
   return {vbslq_u8(mask.raw, a.raw, b.raw)};
+}
+TFPROTO_INLINE void store_narrowed(vec a, void* p) noexcept {
+  vst1_u8(static_cast<std::uint8_t*>(p), vreinterpret_u8_u32(vmovn_u64(a.u64())));
 }
 
 template <class Source>

@@ -58,8 +58,11 @@ TFPROTO_STEP bool parse_short_integers(const char* text, const std::uint32_t* in
     const vec positive = equal64(minus, zero);
     values = sub64(positive, values ^ positive);
   }
-  if constexpr (sizeof(T) == 4) values = narrow(values, values);
-  std::memcpy(out, &values, elements_per_vec * sizeof(T));
+  if constexpr (sizeof(T) == 4) {
+    store_narrowed(values, out);
+  } else {
+    values.store(out);
+  }
   return true;
 }
 
@@ -74,36 +77,69 @@ TFPROTO_STEP std::size_t parse_short_run(const char* text, const std::uint32_t* 
   return i;
 }
 
+/// Takes elements from `i` on while they are easy, and returns where it stopped.
 template <class T>
-TFPROTO_KERNEL std::size_t parse_numbers(const char* text, std::size_t /*text_size*/,
-                                         const std::uint32_t* index, std::size_t count,
-                                         void* elements) noexcept {
-  char* const out = static_cast<char*>(elements);
-  std::size_t i = 0;
-  for (; i < count && index[2 * i] < number_window; ++i) {
+TFPROTO_STEP std::size_t parse_easy_integers(const char* text, const std::uint32_t* index,
+                                             std::size_t i, std::size_t count, char* out) noexcept {
+  while (i < count) {
+    // ProtoJSON quotes 64-bit integers, and no others.
+    i = sizeof(T) == 8 && text[index[2 * i]] == '"'
+            ? parse_short_run<T, true>(text, index, i, count, out)
+            : parse_short_run<T, false>(text, index, i, count, out);
+    // Where one element is long, more are likely to be: take a good many singly.
+    for (const std::size_t until = least(count, i + 32); i < until; ++i) {
+      if (!parse_integer<T>(trim_element(text, index + 2 * i), out + sizeof(T) * i)) return i;
+    }
+  }
+  return count;
+}
+
+/// The same for floats. Scanning and rounding are each a long chain of dependent steps, and a CPU
+/// overlaps more elements when they have a loop each.
+template <class T>
+TFPROTO_STEP std::size_t parse_easy_floats(const char* text, const std::uint32_t* index,
+                                           std::size_t i, std::size_t count, char* out) noexcept {
+  constexpr std::size_t batch = 16;
+  scanned_float numbers[batch];
+  while (i < count) {
+    scanned_float* last = numbers;
+    const std::uint32_t* next = index + 2 * i;
+    const std::size_t until = least(count, i + batch);
+    for (; next != index + 2 * until && scan_float<T>(trim_element(text, next), *last); next += 2)
+      ++last;
+    for (const scanned_float* number = numbers; number != last; ++number, ++i) {
+      std::uint64_t bits = 0;
+      if (!round_quickly<T>(number->significand, number->power, bits)) return i;
+      store(out + sizeof(T) * i, with_sign<T>(number->negative, bits));
+    }
+    if (i != until) break;
+  }
+  return i;
+}
+
+template <class T>
+TFPROTO_KERNEL std::size_t parse_elements(const char* text, const std::uint32_t* index,
+                                          std::size_t count, char* out) noexcept {
+  for (std::size_t i = 0; i < count; ++i) {
+    if (index[2 * i] >= number_window) {
+      if constexpr (std::is_integral_v<T>) {
+        i = parse_easy_integers<T>(text, index, i, count, out);
+      } else {
+        i = parse_easy_floats<T>(text, index, i, count, out);
+      }
+      if (i == count) break;
+    }
     if (!portable::parse_element<T>(text + index[2 * i], text + index[2 * i + 1],
                                     out + sizeof(T) * i)) {
       return i;
     }
   }
-  while (i < count) {
-    std::size_t until = count;
-    if constexpr (std::is_integral_v<T>) {
-      // ProtoJSON quotes 64-bit integers, and no others.
-      i = sizeof(T) == 8 && text[index[2 * i]] == '"'
-              ? parse_short_run<T, true>(text, index, i, count, out)
-              : parse_short_run<T, false>(text, index, i, count, out);
-      // Where one element is long, more are likely to be: take a good many singly.
-      until = least(count, i + 32);
-    }
-    for (; i < until; ++i) {
-      const char* const p = text + index[2 * i];
-      const char* const end = text + index[2 * i + 1];
-      char* const to = out + sizeof(T) * i;
-      if (!parse_element<T>(p, end, to)) [[unlikely]] {
-        if (!portable::parse_element<T>(p, end, to)) return i;
-      }
-    }
-  }
   return count;
+}
+
+/// Drops the unused argument here, or GCC would make a private copy of the kernel in each file.
+template <class T>
+std::size_t parse_numbers(const char* text, std::size_t /*text_size*/, const std::uint32_t* index,
+                          std::size_t count, void* out) noexcept {
+  return parse_elements<T>(text, index, count, static_cast<char*>(out));
 }

@@ -43,10 +43,28 @@ TFPROTO_STEP bool join_32_digits(digit_bytes upper, digit_bytes lower,
   return top < 1844;
 }
 
-/// `digits` is what follows the sign.
+/// What is left of an element without its quotes and sign.
+struct element_digits {
+  const char* digits;
+  std::size_t size;
+  bool negative;
+};
+
+/// A quote that has no partner stays, for the parser to reject.
+TFPROTO_STEP element_digits trim_element(const char* text, const std::uint32_t* index) noexcept {
+  const char* p = text + index[0];
+  const char* end = text + index[1];
+  if (*p == '"' && end[-1] == '"' && end - p > 1) {
+    ++p;
+    --end;
+  }
+  const bool negative = *p == '-';
+  return {p + negative, bytes_between(p + negative, end), negative};
+}
+
 template <class T>
-TFPROTO_STEP bool parse_integer(const char* digits, std::size_t size, bool negative,
-                                char* out) noexcept {
+TFPROTO_STEP bool parse_integer(element_digits element, char* out) noexcept {
+  const auto [digits, size, negative] = element;
   if (size > (sizeof(T) == 8 ? 20 : 10) || !is_json_whole(digits, size)) return false;
   const digit_bytes lower(vec16::load(digits + size - 16), window_mask(size, 0));
   std::uint64_t magnitude = 0;
@@ -73,10 +91,17 @@ TFPROTO_STEP digit_bytes digits_without_point(const char* end, std::size_t count
   return {characters, window_mask(count, skipped)};
 }
 
-/// `digits` is what follows the sign, and `size` is at most `Window`, which is 16 or 32.
-template <class T, std::size_t Window>
-TFPROTO_STEP bool parse_float(const char* digits, std::size_t size, bool negative,
-                              char* out) noexcept {
+/// A float that is yet to be rounded.
+struct scanned_float {
+  std::uint64_t significand;
+  std::int64_t power;
+  bool negative;
+};
+
+/// `size` is at most `Window`, which is 16 or 32.
+template <std::size_t Window>
+TFPROTO_STEP bool scan_float_within(const char* digits, std::size_t size,
+                                    scanned_float& number) noexcept {
   // Bit i is set if character i is not a digit, and so is the bit for the end.
   const char* const end = digits + size;
   std::uint64_t stops = top_bits(digit_bytes(vec16::load(end - 16)).non_digits()) | 1U << 16;
@@ -97,36 +122,23 @@ TFPROTO_STEP bool parse_float(const char* digits, std::size_t size, bool negativ
 
   const std::size_t unmoved = fraction | (count & (points - 1));
   const digit_bytes lower = digits_without_point(digits + stop, count, unmoved, 0);
-  std::uint64_t significand = 0;
+  number.power = power;
   if constexpr (Window == 32) {
-    const digit_bytes upper = digits_without_point(digits + stop, count, unmoved, 16);
-    if (!join_32_digits(upper, lower, significand)) return false;
+    return join_32_digits(digits_without_point(digits + stop, count, unmoved, 16), lower,
+                          number.significand);
   } else {
-    significand = join_16_digits(lower);
+    number.significand = join_16_digits(lower);
+    return true;
   }
-  std::uint64_t bits = 0;
-  if (!round_quickly<T>(significand, power, bits)) return false;
-  store(out, with_sign<T>(negative, bits));
-  return true;
 }
 
-/// Stores the element that starts at `p` and has its separator at `end`.
 template <class T>
-TFPROTO_STEP bool parse_element(const char* p, const char* end, char* out) noexcept {
-  if (*p == '"') {
-    if (*--end != '"' || end == p) return false;
-    ++p;
+TFPROTO_STEP bool scan_float(element_digits element, scanned_float& number) noexcept {
+  const auto [digits, size, negative] = element;
+  number.negative = negative;
+  // A double's length varies around 16, so it is quicker not to ask.
+  if (sizeof(T) == 4 && size <= 16) [[likely]] {
+    return scan_float_within<16>(digits, size, number);
   }
-  const bool negative = *p == '-';
-  p += negative;
-  const std::size_t size = bytes_between(p, end);
-  if constexpr (std::is_integral_v<T>) {
-    return parse_integer<T>(p, size, negative, out);
-  } else {
-    // A double's length varies around 16, so it is quicker not to ask.
-    if (sizeof(T) == 4 && size <= 16) [[likely]] {
-      return parse_float<T, 16>(p, size, negative, out);
-    }
-    return size <= 32 && parse_float<T, 32>(p, size, negative, out);
-  }
+  return size <= 32 && scan_float_within<32>(digits, size, number);
 }
