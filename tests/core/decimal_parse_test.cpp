@@ -85,21 +85,21 @@ std::string midpoint(std::uint64_t bits) {
     return std::string(
         buffer, std::to_chars(buffer, buffer + 1500, value, std::chars_format::fixed, 1100).ptr);
   };
-  std::string text = "0" + exact(bits + 1);
+  std::string text = '0' + exact(bits + 1);
   std::string below = exact(bits);
   below.insert(0, text.size() - below.size(), '0');
   // Half the sum is five times it, one place to the right.
   const std::size_t point = text.find('.');
   text.erase(point, 1);
   below.erase(point, 1);
-  text.insert(0, "0");
-  below.insert(0, "0");
+  text.insert(0, 1, '0');
+  below.insert(0, 1, '0');
   int carry = 0;
   for (std::size_t i = text.size(); i-- > 0; carry /= 10) {
     carry += 5 * (text[i] - '0' + below[i] - '0');
     text[i] = static_cast<char>('0' + carry % 10);
   }
-  text.insert(point, ".");
+  text.insert(point, 1, '.');
   return text.substr(detail::least(text.find_first_not_of('0'), point - 1));
 }
 
@@ -158,7 +158,7 @@ TEST_CASE_TEMPLATE("decimal: integers read exactly", T, std::int32_t, std::uint3
     check_value<T>("1.5e1", 15);
     check_value<T>("100000e-2", 1000);
     check_value<T>("1e0000000000000000000000002", 100);
-    check_value<T>("7" + std::string(5000, '0') + "e-5000", 7);
+    check_value<T>('7' + std::string(5000, '0') + "e-5000", 7);
     check_value<T>("0." + std::string(5000, '0') + "7e5002", 70);
   }
   SUBCASE("fractions") {
@@ -191,7 +191,7 @@ TEST_CASE_TEMPLATE("decimal: integers read exactly", T, std::int32_t, std::uint3
       check_value(text, value);
       const std::size_t point = text[0] == '-' ? 2 : 1;
       const std::size_t places = text.size() - point;
-      check_value(text.insert(point, ".") + "0e" + std::to_string(places), value);
+      check_value(text.insert(point, 1, '.') + "0e" + std::to_string(places), value);
     }
   }
 }
@@ -251,7 +251,7 @@ TEST_CASE_TEMPLATE("decimal: floats round correctly", T, float, double) {
     for (int i = 0; i < 40'000; ++i) {
       std::string text = std::to_string(random() | 1ULL << 63) + std::to_string(random());
       text.resize(2 + random() % 24);
-      text.insert(1 + random() % (text.size() - 1), ".");
+      text.insert(1 + random() % (text.size() - 1), 1, '.');
       if (i % 4 != 0) text += "e" + std::to_string(i % (2 * reach) - reach - 10);
       check_rounding<T>(random() % 2 == 0 ? text : "-" + text);
     }

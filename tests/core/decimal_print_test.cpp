@@ -42,11 +42,11 @@ std::string expected_text(T value) {
   if (exponent < 0) digits.insert(0, static_cast<std::size_t>(-exponent), '0');
   const std::size_t whole = exponent < 0 ? 1 : static_cast<std::size_t>(exponent) + 1;
   if (digits.size() > whole) {
-    digits.insert(whole, ".");
+    digits.insert(whole, 1, '.');
   } else {
     digits.resize(whole, '0');
   }
-  return scientific[0] == '-' ? "-" + digits : digits;
+  return scientific[0] == '-' ? '-' + digits : digits;
 }
 
 /// Checks the value with these bits, unless it is zero or not finite.
