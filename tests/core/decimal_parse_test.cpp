@@ -76,14 +76,24 @@ void check_rounding(const std::string& text) {
   }
 }
 
+/// std::to_chars takes subnormals for zero if the program is linked with -ffast-math.
+template <class T, class... Format>
+std::string standard_text(T value, Format... format) {
+  std::fenv_t saved;
+  std::fegetenv(&saved);
+  std::fesetenv(FE_DFL_ENV);
+  char buffer[1500];
+  char* const end = std::to_chars(buffer, buffer + sizeof buffer, value, format...).ptr;
+  std::fesetenv(&saved);
+  return {buffer, end};
+}
+
 /// The exact mean of the value with these bits and the next one up, with 1100 decimal places.
 template <class T>
 std::string midpoint(std::uint64_t bits) {
   const auto exact = [](std::uint64_t pattern) {
     const T value = std::bit_cast<T>(static_cast<detail::unsigned_of<sizeof(T)>>(pattern));
-    char buffer[1500];
-    return std::string(
-        buffer, std::to_chars(buffer, buffer + 1500, value, std::chars_format::fixed, 1100).ptr);
+    return standard_text(value, std::chars_format::fixed, 1100);
   };
   std::string text = '0' + exact(bits + 1);
   std::string below = exact(bits);

@@ -1,6 +1,7 @@
 #include <doctest/doctest.h>
 
 #include <bit>
+#include <cfenv>
 #include <charconv>
 #include <cstddef>
 #include <cstdint>
@@ -26,12 +27,22 @@ std::string printed(T value) {
   return {out, detail::print_decimal(out, value)};
 }
 
+/// std::to_chars takes subnormals for zero if the program is linked with -ffast-math.
+template <class T, class... Format>
+std::string standard_text(T value, Format... format) {
+  std::fenv_t saved;
+  std::fegetenv(&saved);
+  std::fesetenv(FE_DFL_ENV);
+  char buffer[1500];
+  char* const end = std::to_chars(buffer, buffer + sizeof buffer, value, format...).ptr;
+  std::fesetenv(&saved);
+  return {buffer, end};
+}
+
 /// std::to_chars's shortest digits, laid out by the rule of %g.
 template <class T>
 std::string expected_text(T value) {
-  char buffer[64];
-  std::string scientific(
-      buffer, std::to_chars(buffer, buffer + 64, value, std::chars_format::scientific).ptr);
+  std::string scientific = standard_text(value, std::chars_format::scientific);
   const std::size_t e = scientific.find('e');
   const int exponent = std::stoi(scientific.substr(e + 1));
   if (exponent < -4 || exponent >= std::numeric_limits<T>::max_digits10) return scientific;
