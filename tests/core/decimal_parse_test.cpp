@@ -5,12 +5,11 @@
 #include <charconv>
 #include <cstddef>
 #include <cstdint>
-#include <cstdlib>
 #include <limits>
 #include <random>
 #include <string>
 #include <string_view>
-#include <type_traits>
+#include <system_error>
 
 #include <tfproto/core/decimal/parse.hpp>
 
@@ -40,36 +39,45 @@ outcome<T> parse(std::string_view text) {
   return {parsed.status, detail::bytes_between(begin, parsed.end), value};
 }
 
+/// By reference, since -ffast-math lets a compiler assume that no argument is infinite.
 template <class T>
-std::uint64_t bits_of(T value) {
+std::uint64_t bits_of(const T& value) {
   return std::bit_cast<detail::unsigned_of<sizeof(T)>>(value);
 }
 
 template <class T>
-void check_value(const std::string& text, T expected) {
+void check_bits(const std::string& text, std::uint64_t expected) {
   CAPTURE(text);
   const outcome<T> found = parse<T>(text);
   REQUIRE(found.status == number_status::ok);
   REQUIRE(found.size == text.size());
-  REQUIRE(bits_of(found.value) == bits_of(expected));
+  REQUIRE(bits_of(found.value) == expected);
 }
 
-/// Unlike std::from_chars, these give zero and infinity for what is out of range.
 template <class T>
-T oracle(const std::string& text) {
-  if constexpr (std::is_same_v<T, float>) {
-    return std::strtof(text.c_str(), nullptr);
-  } else {
-    return std::strtod(text.c_str(), nullptr);
+void check_value(const std::string& text, T expected) {
+  check_bits<T>(text, bits_of(expected));
+}
+
+/// The bits that std::from_chars gives, or those of zero or infinity. It does not say which way a
+/// number is out of range, but the spelling of each one here does.
+template <class T>
+std::uint64_t oracle(const std::string& text) {
+  using format = detail::float_format<T>;
+  T value{};
+  if (std::from_chars(text.data(), text.data() + text.size(), value).ec == std::errc{}) {
+    return bits_of(value);
   }
+  const bool tiny = text.starts_with("0.") || text.find("e-") != std::string::npos;
+  return (text[0] == '-' ? format::sign_bit : 0) | (tiny ? 0 : format::infinity);
 }
 
 template <class T>
 void check_rounding(const std::string& text) {
   using format = detail::float_format<T>;
-  const T expected = oracle<T>(text);
-  if ((bits_of(expected) & format::infinity) != format::infinity) {
-    check_value(text, expected);
+  const std::uint64_t expected = oracle<T>(text);
+  if ((expected & format::infinity) != format::infinity) {
+    check_bits<T>(text, expected);
   } else {
     CAPTURE(text);
     REQUIRE(parse<T>(text).status == number_status::out_of_range);
@@ -274,12 +282,12 @@ TEST_CASE_TEMPLATE("decimal: floats round correctly", T, float, double) {
     check_rounding<T>("9007199254740993." + zeros + "1");
   }
   SUBCASE("in any rounding mode") {
-    const T tenth = oracle<T>("0.1");
+    const std::uint64_t tenth = oracle<T>("0.1");
     for (const int mode : {FE_DOWNWARD, FE_UPWARD}) {
       std::fesetround(mode);
       const T found = parse<T>("0.1").value;
       std::fesetround(FE_TONEAREST);
-      CHECK(bits_of(found) == bits_of(tenth));
+      CHECK(bits_of(found) == tenth);
     }
   }
 }
@@ -293,7 +301,7 @@ TEST_CASE_TEMPLATE("decimal: the text format's floats", T, float, double) {
       const outcome<T> found = parse_text(text + rest);
       CHECK(found.status == number_status::ok);
       CHECK(found.size == text.size());
-      CHECK(bits_of(found.value) == bits_of(oracle<T>(text)));
+      CHECK(bits_of(found.value) == oracle<T>(text));
     }
   }
   for (const char* text : {"", ".", ".e1", "e1", "-1", "+1", "1e", "1.e+", "inf"}) {

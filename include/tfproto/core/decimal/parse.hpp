@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <type_traits>
 
 #include <tfproto/core/decimal/powers.hpp>
@@ -113,7 +114,9 @@ parsed_number parse_text_float(const char* p, const char* end, T& value) noexcep
   decimal_text text{};
   const char* const stop = scan_decimal<number_grammar::text_format>(p, end, text);
   if (stop == nullptr) return {p, number_status::malformed};
-  value = std::bit_cast<T>(with_sign<T>(false, round_decimal<T>(text)));
+  // Copied as bytes: under -ffast-math, Clang assumes that no call returns infinity.
+  const auto bits = with_sign<T>(false, round_decimal<T>(text));
+  std::memcpy(&value, &bits, sizeof value);
   return {stop, number_status::ok};
 }
 
