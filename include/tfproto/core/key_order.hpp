@@ -1,0 +1,117 @@
+// Puts the entries of a flat map in order, after they were appended as they came.
+#pragma once
+
+#include <tfproto/core/map.hpp>
+#include <tfproto/core/memory.hpp>
+
+namespace tfproto::detail {
+
+/// The first eight bytes of a string as a number that sorts as they do.
+TFPROTO_INLINE std::uint64_t key_prefix(std::string_view key) noexcept {
+  const char* p = key.data();
+  const std::size_t n = key.size();
+  std::uint64_t bytes = 0;
+  if (n >= 8) {
+    bytes = load<std::uint64_t>(p);
+  } else if (n >= 4) {
+    bytes = load<std::uint32_t>(p) | std::uint64_t{load<std::uint32_t>(p + n - 4)} << 8 * (n - 4);
+  } else if (n != 0) {
+    bytes = byte_at(p) | std::uint64_t{byte_at(p + n / 2)} << 8 * (n / 2) |
+            std::uint64_t{byte_at(p + n - 1)} << 8 * (n - 1);
+  }
+  return reverse_bytes(bytes);
+}
+
+template <class Key>
+  requires std::is_integral_v<Key>
+constexpr std::uint64_t key_prefix(Key key) noexcept {
+  return convert<std::uint64_t>(+key) + (std::is_signed_v<Key> ? std::uint64_t{1} << 63 : 0);
+}
+
+struct ranked_key {
+  std::uint64_t prefix;
+  std::size_t index;
+};
+
+/// Decides between entries whose prefixes are equal.
+struct key_ties {
+  const void* entries;
+  /// Null where the prefix is the whole key.
+  bool (*below)(const void* entries, std::size_t a, std::size_t b);
+
+  bool less(const ranked_key& a, const ranked_key& b) const {
+    if (a.prefix != b.prefix) return a.prefix < b.prefix;
+    return below != nullptr && below(entries, a.index, b.index);
+  }
+};
+
+/// A stable merge sort. `spare` holds `count / 2` keys.
+TFPROTO_NOINLINE inline void sort_keys(ranked_key* keys, std::size_t count, ranked_key* spare,
+                                       const key_ties& ties) {
+  if (count <= 12) {
+    for (std::size_t i = 1; i < count; ++i) {
+      const ranked_key key = keys[i];
+      std::size_t at = i;
+      for (; at != 0 && ties.less(key, keys[at - 1]); --at) keys[at] = keys[at - 1];
+      keys[at] = key;
+    }
+    return;
+  }
+  const std::size_t half = count / 2;
+  sort_keys(keys, half, spare, ties);
+  sort_keys(keys + half, count - half, spare, ties);
+  if (!ties.less(keys[half], keys[half - 1])) return;
+  std::memcpy(spare, keys, half * sizeof *keys);
+  for (std::size_t left = 0, right = half; left < half;) {
+    const std::size_t to = left + right - half;
+    keys[to] = right < count && ties.less(keys[right], spare[left]) ? keys[right++] : spare[left++];
+  }
+}
+
+/// Sorts `count` entries by key, and of equal keys keeps the last. Returns how many are left at
+/// the front, or 0 if there was no memory. `repeated`, if given, gets the new index of a key that
+/// came more than once.
+template <class Key, class Value>
+TFPROTO_NOINLINE std::size_t order_entries(map_entry<Key, Value>* entries, std::size_t count,
+                                           memory& from, std::size_t* repeated) {
+  using entry = map_entry<Key, Value>;
+  using key = lookup_key<Key>;
+  const scratch<ranked_key, 24> room(count + count / 2, from);
+  ranked_key* keys = room.data();
+  if (keys == nullptr) return 0;
+
+  key_ties ties{entries, nullptr};
+  if constexpr (!std::is_integral_v<Key>) {
+    ties.below = [](const void* all, std::size_t a, std::size_t b) {
+      return key(static_cast<const entry*>(all)[a].first) <
+             key(static_cast<const entry*>(all)[b].first);
+    };
+  }
+  for (std::size_t i = 0; i < count; ++i) keys[i] = {key_prefix(key(entries[i].first)), i};
+  sort_keys(keys, count, keys + count, ties);
+
+  // Follows each cycle of the permutation, so that an entry moves once.
+  for (std::size_t start = 0; start < count; ++start) {
+    if (keys[start].index == start) continue;
+    entry held = std::move(entries[start]);
+    std::size_t at = start;
+    for (; keys[at].index != start; at = std::exchange(keys[at].index, at)) {
+      entries[at] = std::move(entries[keys[at].index]);
+    }
+    entries[at] = std::move(held);
+    keys[at].index = at;
+  }
+
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    const bool replaced = i + 1 < count && keys[i].prefix == keys[i + 1].prefix &&
+                          entries[i].first == entries[i + 1].first;
+    if (replaced && repeated != nullptr) *repeated = kept;
+    if (replaced) continue;
+    if (kept != i) entries[kept] = std::move(entries[i]);
+    ++kept;
+  }
+  return kept;
+}
+
+}  // namespace tfproto::detail

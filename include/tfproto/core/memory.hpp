@@ -1,0 +1,193 @@
+// Allocation while reading one message: the budget, the arena, and growing what is in the arena.
+#pragma once
+
+#include <tfproto/core/arena.hpp>
+#include <tfproto/core/limits.hpp>
+
+namespace tfproto::detail {
+
+/// A function here that fails leaves the error without an offset, for the reader to fill in.
+class memory : public failure {
+ public:
+  /// `fresh` says that the message is empty, so that all it will point to is this call's own.
+  memory(arena* pool, std::size_t budget, bool fresh) noexcept
+      : pool_(pool), budget_(budget), limit_(budget), fresh_(fresh) {}
+
+  /// Counts `count` objects of `size` bytes against the budget.
+  TFPROTO_INLINE bool charge(std::size_t count, std::size_t size) noexcept {
+    if (count > SIZE_MAX / size || count * size > budget_) [[unlikely]] {
+      fail_budget();
+      return false;
+    }
+    budget_ -= count * size;
+    return true;
+  }
+
+  /// Uninitialised room in the arena for `count` objects, which is above 0.
+  template <class T>
+  TFPROTO_INLINE T* allocate(std::size_t count) {
+    static_assert(std::is_trivially_destructible_v<T>,
+                  "tfproto: what a span, pointer or map_view refers to lives in an arena, so it "
+                  "must not own memory: use std::string_view, spans and unknown_fields_view in it");
+    return static_cast<T*>(allocate_bytes(bytes_for<T>(count), alignof(T)));
+  }
+
+  /// Lengthens `list` by `count` uninitialised elements, and returns the first of them. Many
+  /// additions to one list take linear time in all.
+  template <class T>
+  TFPROTO_INLINE std::remove_const_t<T>* extend(std::span<T>& list, std::size_t count) {
+    using element = std::remove_const_t<T>;
+    const std::size_t size = list.size();
+    element* data = size == 0 ? allocate<element>(count)
+                              : static_cast<element*>(regrow(list.data(), list.size_bytes(),
+                                                             bytes_for<T>(count), alignof(T)));
+    if (data == nullptr) return nullptr;
+    list = {data, size + count};
+    return data + size;
+  }
+
+  /// The object that `pointer` refers to, safe to change: copied first, if it is the caller's.
+  template <class T>
+  std::remove_const_t<T>* own(T*& pointer) {
+    auto* object = const_cast<std::remove_const_t<T>*>(pointer);
+    if (fresh_) return object;
+    object = static_cast<decltype(object)>(regrow(pointer, sizeof(T), 0, alignof(T)));
+    if (object != nullptr) pointer = object;
+    return object;
+  }
+
+  /// Notes that this call made `object`, so that `own` need not copy it.
+  TFPROTO_INLINE bool adopt(const void* object, std::size_t size) {
+    return fresh_ || remember({object, size, size});
+  }
+
+  TFPROTO_NOINLINE void* allocate_bytes(std::size_t size, std::size_t alignment) {
+    if (!charge(size, 1)) return nullptr;
+    void* room = pool_ != nullptr ? pool_->allocate(size, alignment) : nullptr;
+    return room != nullptr ? room : fail_arena();
+  }
+
+ private:
+  /// A block that this call made with room to spare. A span has no capacity, so it is kept here.
+  struct block {
+    const void* data;
+    std::size_t used;
+    std::size_t capacity;
+  };
+
+  template <class T>
+  static constexpr std::size_t bytes_for(std::size_t count) noexcept {
+    return count > SIZE_MAX / sizeof(T) ? SIZE_MAX : count * sizeof(T);
+  }
+
+  TFPROTO_COLD void* regrow(const void* data, std::size_t used, std::size_t more,
+                            std::size_t alignment) {
+    block* known = blocks_ != nullptr ? find(data) : nullptr;
+    const bool grown_before = known != nullptr && known->data != nullptr && known->used == used;
+    if (grown_before && more <= known->capacity - used) {
+      known->used += more;
+      return const_cast<void*>(data);
+    }
+    if (more > SIZE_MAX / 2 - used) return fail_budget();
+    const std::size_t capacity = used + (grown_before ? most(more, used) : more);
+    void* moved = allocate_bytes(capacity, alignment);
+    if (moved == nullptr || !remember({moved, used + more, capacity})) return nullptr;
+    std::memcpy(moved, data, used);
+    return moved;
+  }
+
+  /// Open addressing, at most half full.
+  block* find(const void* data) const noexcept {
+    const std::uint64_t hash = reinterpret_cast<std::uintptr_t>(data) * 0x9e3779b97f4a7c15ULL;
+    std::size_t at = convert<std::size_t>(hash >> 32) & (table_size_ - 1);
+    while (blocks_[at].data != nullptr && blocks_[at].data != data) {
+      at = (at + 1) & (table_size_ - 1);
+    }
+    return &blocks_[at];
+  }
+
+  TFPROTO_COLD bool remember(const block& made) {
+    if (2 * block_count_ >= table_size_) {
+      const std::span<const block> old(blocks_, table_size_);
+      const std::size_t size = most<std::size_t>(4, 2 * table_size_);
+      block* larger = allocate<block>(size);
+      if (larger == nullptr) return false;
+      for (std::size_t i = 0; i < size; ++i) larger[i] = {};
+      blocks_ = larger;
+      table_size_ = size;
+      for (const block& b : old) {
+        if (b.data != nullptr) *find(b.data) = b;
+      }
+    }
+    *find(made.data) = made;
+    ++block_count_;
+    return true;
+  }
+
+  TFPROTO_COLD std::nullptr_t fail_budget() noexcept {
+    return fail(
+        errc::memory_limit, error::no_offset,
+        {"the message passes the memory limit of ", limit_, " bytes; see the option max_memory"});
+  }
+
+  TFPROTO_COLD std::nullptr_t fail_arena() noexcept {
+    return fail(errc::out_of_memory, error::no_offset,
+                {pool_ != nullptr ? "the arena is exhausted"
+                                  : "a view member needs an arena, and the call was given none"});
+  }
+
+  template <class T, std::size_t Inline>
+  friend class scratch;
+  friend class borrowed_arena;
+
+  arena* pool_;
+  std::size_t budget_;
+  std::size_t limit_;
+  bool fresh_;
+  block* blocks_ = nullptr;
+  std::size_t table_size_ = 0;
+  std::size_t block_count_ = 0;
+};
+
+/// Gives a call an arena of its own for a while, for a view that is only passing through.
+class borrowed_arena {
+ public:
+  explicit borrowed_arena(memory& to) noexcept
+      : to_(to), before_(std::exchange(to.pool_, &pool_)) {}
+  borrowed_arena(const borrowed_arena&) = delete;
+  borrowed_arena& operator=(const borrowed_arena&) = delete;
+  ~borrowed_arena() { to_.pool_ = before_; }
+
+ private:
+  arena pool_;
+  memory& to_;
+  arena* before_;
+};
+
+/// A temporary array: on the stack if short, else in the call's arena, else on the heap.
+template <class T, std::size_t Inline>
+class scratch {
+ public:
+  scratch(std::size_t count, memory& from) {
+    if (count <= Inline) {
+      data_ = local_;
+    } else if (from.pool_ != nullptr) {
+      data_ = from.allocate<T>(count);
+    } else if (from.charge(count, sizeof(T))) {
+      data_ = heap_ = new T[count];
+    }
+  }
+  scratch(const scratch&) = delete;
+  scratch& operator=(const scratch&) = delete;
+  ~scratch() { delete[] heap_; }
+
+  /// Null if there was no memory.
+  T* data() const noexcept { return data_; }
+
+ private:
+  T* data_ = nullptr;
+  T* heap_ = nullptr;
+  T local_[Inline];
+};
+
+}  // namespace tfproto::detail

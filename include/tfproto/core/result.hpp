@@ -1,0 +1,164 @@
+// A value or an error.
+#pragma once
+
+#include <tfproto/core/error.hpp>
+
+#include <exception>
+#include <new>
+#include <utility>
+
+namespace tfproto {
+
+/// Thrown by `result::value()` on an error. Without exceptions, the program aborts instead.
+class bad_result_access : public std::exception {
+ public:
+  explicit bad_result_access(const tfproto::error& reason) noexcept : error_(reason) {
+    reason.format_to({what_, sizeof what_ - 1});
+  }
+  const char* what() const noexcept override { return what_; }
+  const tfproto::error& error() const noexcept { return error_; }
+
+ private:
+  tfproto::error error_;
+  char what_[tfproto::error::max_message_size + 1] = {};
+};
+
+/// Shaped like `std::expected<T, error>`. `*` and `->` need a value, and `error()` an error.
+template <class T>
+class [[nodiscard]] result {
+ public:
+  using value_type = T;
+  using error_type = tfproto::error;
+
+  result() : value_(), has_value_(true) {}
+  result(const T& value) : value_(value), has_value_(true) {}
+  result(T&& value) : value_(std::move(value)), has_value_(true) {}
+  result(const error_type& reason) noexcept : error_(reason), has_value_(false) {}
+  result(const result& other)
+    requires std::is_copy_constructible_v<T>
+  {
+    construct(other);
+  }
+  result(result&& other) noexcept(std::is_nothrow_move_constructible_v<T>) {
+    construct(std::move(other));
+  }
+  result& operator=(result other) noexcept(std::is_nothrow_move_constructible_v<T>) {
+    destroy();
+    construct(std::move(other));
+    return *this;
+  }
+  ~result() { destroy(); }
+
+  bool has_value() const noexcept { return has_value_; }
+  explicit operator bool() const noexcept { return has_value_; }
+  const error_type& error() const noexcept { return error_; }
+
+  T& operator*() & noexcept { return value_; }
+  const T& operator*() const& noexcept { return value_; }
+  T&& operator*() && noexcept { return std::move(value_); }
+  T* operator->() noexcept { return &value_; }
+  const T* operator->() const noexcept { return &value_; }
+
+  T& value() & { return expect_value(), value_; }
+  const T& value() const& { return expect_value(), value_; }
+  /// By value, so that `for (auto& node : decode<T>(in).value().node)` does not dangle.
+  T value() && { return expect_value(), std::move(value_); }
+
+  template <class U = T>
+  T value_or(U&& fallback) const& {
+    return has_value_ ? value_ : static_cast<T>(std::forward<U>(fallback));
+  }
+  template <class U = T>
+  T value_or(U&& fallback) && {
+    return has_value_ ? std::move(value_) : static_cast<T>(std::forward<U>(fallback));
+  }
+
+  /// `next(value)`, which returns a result, or this error.
+  template <class F>
+  auto and_then(F&& next) const& -> decltype(next(std::declval<const T&>())) {
+    if (!has_value_) return error_;
+    return next(value_);
+  }
+  template <class F>
+  auto and_then(F&& next) && -> decltype(next(std::declval<T>())) {
+    if (!has_value_) return error_;
+    return next(std::move(value_));
+  }
+
+  /// A result that holds `change(value)`, or this error.
+  template <class F>
+  auto transform(F&& change) const& {
+    return and_then([&](const T& value) { return wrap(change, value); });
+  }
+  template <class F>
+  auto transform(F&& change) && {
+    return std::move(*this).and_then([&](T&& value) { return wrap(change, std::move(value)); });
+  }
+
+ private:
+  template <class F, class V>
+  static auto wrap(F& change, V&& value) {
+    using changed = std::remove_cvref_t<decltype(change(std::forward<V>(value)))>;
+    if constexpr (std::is_void_v<changed>) {
+      change(std::forward<V>(value));
+      return result<changed>();
+    } else {
+      return result<changed>(change(std::forward<V>(value)));
+    }
+  }
+
+  template <class Other>
+  void construct(Other&& other) {
+    has_value_ = false;
+    if (other.has_value_) {
+      ::new (static_cast<void*>(&value_)) T(std::forward<Other>(other).value_);
+      has_value_ = true;
+    } else {
+      ::new (static_cast<void*>(&error_)) error_type(other.error_);
+    }
+  }
+  void destroy() noexcept {
+    if (has_value_) value_.~T();
+  }
+  void expect_value() const {
+    if (!has_value_) TFPROTO_THROW(bad_result_access(error_));
+  }
+
+  union {
+    T value_;
+    error_type error_;
+  };
+  bool has_value_;
+};
+
+template <>
+class [[nodiscard]] result<void> {
+ public:
+  using value_type = void;
+  using error_type = tfproto::error;
+
+  result() noexcept : nothing_(), has_value_(true) {}
+  result(const error_type& reason) noexcept : error_(reason), has_value_(false) {}
+
+  bool has_value() const noexcept { return has_value_; }
+  explicit operator bool() const noexcept { return has_value_; }
+  const error_type& error() const noexcept { return error_; }
+  void value() const {
+    if (!has_value_) TFPROTO_THROW(bad_result_access(error_));
+  }
+
+  template <class F>
+  auto and_then(F&& next) const -> decltype(next()) {
+    if (!has_value_) return error_;
+    return next();
+  }
+
+ private:
+  union {
+    char nothing_;
+    error_type error_;
+  };
+  bool has_value_;
+};
+
+}  // namespace tfproto
