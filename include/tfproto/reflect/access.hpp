@@ -1,0 +1,316 @@
+// Reading and filling a field, whichever way its member holds it.
+#pragma once
+
+#include <tfproto/core/bytes.hpp>
+#include <tfproto/core/key_order.hpp>
+#include <tfproto/reflect/enums.hpp>
+
+namespace tfproto::detail {
+
+/// Whether a number or string is what an absent field reads as. Negative zero is not.
+template <class T>
+TFPROTO_INLINE bool is_zero(const T& value) noexcept {
+  if constexpr (std::is_class_v<T>) {
+    return value.empty();
+  } else {
+    unsigned_of<sizeof(T)> bits;
+    std::memcpy(&bits, &value, sizeof bits);
+    return bits == 0;
+  }
+}
+
+/// The value of a singular field, or null if the message does not have it.
+template <class Slot>
+TFPROTO_INLINE const typename Slot::code::value* find_value(const void* msg) noexcept {
+  const auto& held = Slot::member_of(msg);
+  if constexpr (Slot::in_oneof) {
+    const auto* stored = oneof_access::find<Slot::alternative>(held);
+    return stored != nullptr ? unbox(*stored) : nullptr;
+  } else if constexpr (Slot::implicit) {
+    return is_zero(held) ? nullptr : &held;
+  } else if constexpr (Slot::code::how == holder::plain) {
+    return &held;
+  } else {
+    return held ? &*held : nullptr;
+  }
+}
+
+template <class T>
+inline constexpr bool is_string_view = std::is_same_v<T, std::string_view>;
+template <raw_byte Byte>
+inline constexpr bool is_string_view<std::span<const Byte>> = true;
+
+/// Stores bytes in a string or bytes member. A view borrows them, and an array must be long enough.
+template <class Text>
+TFPROTO_INLINE void assign_text(Text& to, std::string_view bytes) {
+  const auto* data = reinterpret_cast<const typename Text::value_type*>(bytes.data());
+  if constexpr (is_string_view<Text>) {
+    to = {data, bytes.size()};
+  } else if constexpr (is_std_array<Text>) {
+    to = {};
+    for (std::size_t i = 0; i < bytes.size(); ++i) to[i] = data[i];
+  } else if constexpr (natural_type<Text> == field_type::string) {
+    to.assign(data, bytes.size());
+  } else {
+    to.assign(data, data + bytes.size());
+  }
+}
+
+TFPROTO_COLD inline std::nullptr_t fail_array_bytes(failure& to, std::size_t size,
+                                                    std::size_t capacity) noexcept {
+  return to.fail(errc::out_of_range, error::no_offset,
+                 {size, " bytes do not fit an array of ", capacity});
+}
+
+/// Does `assign_text` for input, whose size is counted against the budget and checked against an
+/// array's.
+template <class Text>
+TFPROTO_INLINE bool store_text(Text& to, std::string_view bytes, memory& from) {
+  if constexpr (is_std_array<Text>) {
+    if (bytes.size() > to.size()) return fail_array_bytes(from, bytes.size(), to.size()), false;
+  } else if constexpr (!is_string_view<Text>) {
+    if (!from.charge(bytes.size(), 1)) return false;
+  }
+  assign_text(to, bytes);
+  return true;
+}
+
+/// Stores an integer or an enum's number. False if it does not fit an 8- or 16-bit member.
+template <class T, class Number>
+TFPROTO_INLINE bool store_integer(T& to, Number number) noexcept {
+  if constexpr (std::is_enum_v<T>) {
+    std::underlying_type_t<T> underlying;
+    if (!store_integer(underlying, number)) return false;
+    std::memcpy(&to, &underlying, sizeof to);
+    return true;
+  } else {
+    to = static_cast<T>(number);
+    return !is_narrow<T> || convert<Number>(+to) == number;
+  }
+}
+
+/// A field's declared default, as a number or a `std::string_view`.
+template <class T, class Slot>
+constexpr auto default_of() noexcept {
+  using value = typename Slot::code::value;
+  constexpr field_options options = reflection<T>::plan.by_number[Slot::index].options;
+  if constexpr (is_text(Slot::code::type)) {
+    return options.default_text;
+  } else if constexpr (options.default_kind == constant_kind::real) {
+    return static_cast<value>(std::bit_cast<double>(options.default_bits));
+  } else if constexpr (options.default_kind == constant_kind::signed_integer) {
+    return static_cast<value>(static_cast<std::int64_t>(options.default_bits));
+  } else {
+    return static_cast<value>(options.default_bits);
+  }
+}
+
+template <class T>
+TFPROTO_INLINE void clear_value(T& value);
+
+template <class T, class Slot>
+TFPROTO_INLINE void clear_field(T& msg) {
+  using code = typename Slot::code;
+  auto& held = Slot::member_of(static_cast<void*>(&msg));
+  if constexpr (Slot::in_oneof) {
+    if constexpr (Slot::alternative == 0) held.reset();
+  } else if constexpr (code::how == holder::plain && Slot::has_default) {
+    if constexpr (is_text(code::type)) {
+      assign_text(held, default_of<T, Slot>());
+    } else {
+      held = default_of<T, Slot>();
+    }
+  } else if constexpr (code::how == holder::array) {
+    for (auto& element : held) clear_value(element);
+  } else if constexpr (code::how == holder::optional || code::how == holder::box) {
+    held.reset();
+  } else {
+    clear_value(held);
+  }
+}
+
+template <class T, class... Slots>
+inline void clear_message(T& msg, type_list<Slots...> /*list*/) {
+  (clear_field<T, Slots>(msg), ...);
+  if constexpr (keeps_unknown<T>) unknown_of(msg)->clear();
+}
+
+/// Gives a value protobuf's zero, whatever its member initialisers say. Containers keep their room.
+template <class T>
+TFPROTO_INLINE void clear_value(T& value) {
+  if constexpr (message<T>) {
+    clear_message(value, slots_of<T>{});
+  } else if constexpr (requires { value.clear(); }) {
+    value.clear();
+  } else {
+    value = T();
+  }
+}
+
+/// Clears a value that was just constructed, where its member initialisers may not be zero.
+template <class T>
+TFPROTO_INLINE T* start_value(T* value) {
+  if constexpr (message<T>) clear_value(*value);
+  return value;
+}
+
+/// The value that a member holds, made present if it was not. Null if there was no memory.
+template <class Stored>
+TFPROTO_INLINE typename classify<Stored>::value* open_stored(Stored& stored, memory& from) {
+  using value = typename classify<Stored>::value;
+  constexpr holder how = classify<Stored>::how;
+  if constexpr (how == holder::plain) {
+    return &stored;
+  } else if constexpr (how == holder::pointer) {
+    if (stored != nullptr) [[unlikely]] {
+      return from.own(stored);
+    }
+    value* room = from.allocate<value>(1);
+    if (room == nullptr || !from.adopt(room, sizeof(value))) return nullptr;
+    stored = room;
+    return start_value(::new (static_cast<void*>(room)) value());
+  } else {
+    if (stored) return &*stored;
+    if (how == holder::box && !from.charge(1, sizeof(value))) return nullptr;
+    return start_value(&stored.emplace());
+  }
+}
+
+/// The member, or the oneof's alternative, that holds a singular field. A oneof is switched to it.
+template <class Slot>
+TFPROTO_INLINE typename Slot::code::stored& select_stored(void* msg) {
+  auto& held = Slot::member_of(msg);
+  if constexpr (Slot::in_oneof) {
+    auto* stored = oneof_access::find<Slot::alternative>(held);
+    return stored != nullptr ? *stored
+                             : *start_value(&oneof_access::emplace<Slot::alternative>(held));
+  } else {
+    return held;
+  }
+}
+
+/// Lengthens a vector or span by `count` elements, above 0, and returns the first. Each must go
+/// through `start_element`, or be overwritten if it is a number, or be cut off again.
+template <class T, class Allocator>
+TFPROTO_INLINE T* extend_list(std::vector<T, Allocator>& list, std::size_t count, memory& from) {
+  if (!from.charge(count, sizeof(T))) return nullptr;
+  const std::size_t size = list.size();
+  list.resize(size + count);
+  return list.data() + size;
+}
+template <class T>
+TFPROTO_INLINE auto* extend_list(std::span<T>& list, std::size_t count, memory& from) {
+  return from.extend(list, count);
+}
+
+template <class List, class T>
+TFPROTO_INLINE T* start_element(T* element) {
+  if constexpr (classify<List>::how == holder::span) ::new (static_cast<void*>(element)) T();
+  return element;
+}
+
+template <class T, class Allocator>
+void cut_list(std::vector<T, Allocator>& list, std::size_t size) {
+  while (list.size() > size) list.pop_back();
+}
+template <class T>
+void cut_list(std::span<T>& list, std::size_t size) noexcept {
+  list = {list.data(), size};
+}
+
+/// Puts the entries of a `map` or `map_view`, which this call may change, in order. If there is no
+/// memory for that, the map is emptied and the result is false.
+template <class Map>
+bool order_map(Map& held, memory& from, std::size_t* repeated = nullptr) {
+  auto& entries = map_access::entries(held);
+  if (entries.size() < 2) return true;
+  const std::size_t kept = order_entries(const_cast<typename Map::value_type*>(entries.data()),
+                                         entries.size(), from, repeated);
+  cut_list(entries, kept);
+  return kept != 0;
+}
+
+template <class Key>
+phrase key_phrase(const Key& key) noexcept {
+  if constexpr (std::is_same_v<Key, bool>) {
+    return key ? "true" : "false";
+  } else if constexpr (std::is_integral_v<Key>) {
+    return key;
+  } else {
+    return quoted{key};
+  }
+}
+
+template <class Map>
+concept sorted_map = classify<Map>::how != holder::node_map ||
+                     std::is_same_v<typename Map::key_compare, std::less<typename Map::key_type>> ||
+                     std::is_same_v<typename Map::key_compare, std::less<>>;
+
+/// The entries of a map that keeps another order, or none, as pointers by rising key.
+template <class Map>
+std::vector<const typename Map::value_type*> sorted_entries(const Map& held) {
+  using entry = const typename Map::value_type*;
+  using key = lookup_key<typename Map::key_type>;
+  std::vector<entry> found;
+  std::vector<ranked_key> keys;
+  for (const auto& e : held) {
+    keys.push_back({key_prefix(key(e.first)), found.size()});
+    found.push_back(&e);
+  }
+  keys.resize(found.size() + found.size() / 2);
+  sort_keys(keys.data(), found.size(), keys.data() + found.size(),
+            {found.data(), [](const void* all, std::size_t a, std::size_t b) {
+               const auto* entries = static_cast<const entry*>(all);
+               return key(entries[a]->first) < key(entries[b]->first);
+             }});
+  std::vector<entry> sorted(found.size());
+  for (std::size_t i = 0; i < sorted.size(); ++i) sorted[i] = found[keys[i].index];
+  return sorted;
+}
+
+/// Calls `step(key, value)` by rising key, or falling, until it returns false.
+template <bool Falling, class Map, class Step>
+TFPROTO_INLINE bool for_each_entry(const Map& held, Step&& step) {
+  const auto walk = [&step](auto first, auto last, auto entry_at) {
+    while (first != last) {
+      const auto& entry = entry_at(Falling ? --last : first++);
+      if (!step(entry.first, entry.second)) return false;
+    }
+    return true;
+  };
+  if constexpr (sorted_map<Map>) {
+    return walk(held.begin(), held.end(), [](auto at) -> const auto& { return *at; });
+  } else {
+    const auto sorted = sorted_entries(held);
+    return walk(sorted.begin(), sorted.end(), [](auto at) -> const auto& { return **at; });
+  }
+}
+
+}  // namespace tfproto::detail
+
+namespace tfproto {
+
+/// Gives every field protobuf's zero value, whatever the member initialisers say.
+template <message T>
+void clear(T& msg) {
+  detail::clear_value(msg);
+}
+
+/// The value of a singular field, or its `default_value` or zero when it is absent:
+/// `get_or_default<&Config::retries>(config)`. A string comes as a `std::string_view`.
+template <auto Member, message T>
+auto get_or_default(const T& msg) noexcept {
+  constexpr std::size_t index = []<class... Slots>(detail::type_list<Slots...>) {
+    return ((Slots::offset == detail::offset_of<T, Member> ? Slots::index : 0) + ...);
+  }(detail::slots_of<T>{});
+  using slot = detail::type_at<index, detail::slots_of<T>>;
+  const auto* value = detail::find_value<slot>(&msg);
+  if (value == nullptr) return detail::default_of<T, slot>();
+  if constexpr (detail::is_text(slot::code::type)) {
+    return detail::as_chars(*value);
+  } else {
+    return *value;
+  }
+}
+
+}  // namespace tfproto

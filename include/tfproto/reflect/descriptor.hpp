@@ -1,0 +1,207 @@
+// A message's schema as constants: what the cold paths walk, and what users can ask.
+#pragma once
+
+#include <tfproto/reflect/enums.hpp>
+
+namespace tfproto {
+
+enum class field_label : std::uint8_t {
+  implicit,  ///< Singular, and absent when zero or empty.
+  optional,  ///< Singular, with presence: also a message, or a field of a oneof.
+  required,
+  repeated,
+  map,
+};
+
+struct message_descriptor;
+
+/// A proto2 default. The member that suits the field's type is set.
+struct field_default {
+  bool present = false;
+  /// An integer, bool or enum. A uint64 is held as its bits.
+  std::int64_t integer = 0;
+  double real = 0;
+  std::string_view text;
+};
+
+struct field_descriptor {
+  /// An extension's is its full name.
+  std::string_view name;
+  std::string_view json_name;
+  /// The name of the oneof that holds the field, or "".
+  std::string_view oneof;
+  std::uint32_t number = 0;
+  field_label label = field_label::implicit;
+  /// Of a map, the type of its values.
+  field_type type{};
+  /// Of a map only.
+  field_type key_type{};
+  bool packed = false;
+  bool extension = false;
+  /// Whether the wire format checks the field's strings for UTF-8.
+  bool checks_utf8 = true;
+  /// The width of the C++ integer or enum that holds a value, or a map's key; otherwise 0.
+  std::uint8_t bits = 0;
+  std::uint8_t key_bits = 0;
+  /// The length of a `std::array` member; otherwise SIZE_MAX.
+  std::size_t max_count = SIZE_MAX;
+  field_default default_value;
+  /// Null unless the type is an enum.
+  const enum_descriptor* enum_type = nullptr;
+  /// Null unless the type is a message or group. A function, because messages form cycles.
+  const message_descriptor& (*message_type)() = nullptr;
+};
+
+struct message_descriptor {
+  std::string_view full_name;
+  /// By rising number.
+  std::span<const field_descriptor> fields;
+  std::span<const std::string_view> reserved_names;
+  bool message_set = false;
+
+  /// Null if there is no such field.
+  constexpr const field_descriptor* find(std::uint32_t number) const noexcept {
+    std::size_t low = 0;
+    for (std::size_t high = fields.size(); low < high;) {
+      const std::size_t middle = (low + high) / 2;
+      if (fields[middle].number < number) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low < fields.size() && fields[low].number == number ? &fields[low] : nullptr;
+  }
+  constexpr const field_descriptor* find(std::string_view field_name) const noexcept {
+    for (const field_descriptor& candidate : fields) {
+      if (candidate.name == field_name) return &candidate;
+    }
+    return nullptr;
+  }
+};
+
+namespace detail {
+
+template <class T>
+constexpr const message_descriptor& describe_message();
+
+constexpr field_default describe_default(const field_options& options) noexcept {
+  field_default made{options.default_kind != constant_kind::none, 0, 0, options.default_text};
+  if (options.default_kind == constant_kind::real) {
+    made.real = std::bit_cast<double>(options.default_bits);
+  } else {
+    made.integer = static_cast<std::int64_t>(options.default_bits);
+    made.real = options.default_kind == constant_kind::signed_integer
+                    ? static_cast<double>(made.integer)
+                    : static_cast<double>(options.default_bits);
+  }
+  return made;
+}
+
+template <class T>
+inline constexpr std::uint8_t integer_bits = 0;
+template <class T>
+  requires(std::is_integral_v<T> && !std::is_same_v<T, bool>) || std::is_enum_v<T>
+inline constexpr std::uint8_t integer_bits<T> = 8 * sizeof(T);
+
+/// What a field's coding alone decides.
+template <class Code>
+constexpr field_descriptor describe_coding() noexcept {
+  using value = typename Code::value;
+  field_descriptor made;
+  made.label = is_map(Code::how)                     ? field_label::map
+               : is_repeated(Code::how)              ? field_label::repeated
+               : has_flag(Code::flags, as::required) ? field_label::required
+                                                     : field_label::optional;
+  made.type = Code::type;
+  made.key_type = Code::key_type;
+  made.packed = Code::packed;
+  made.extension = has_flag(Code::flags, as::extension);
+  made.checks_utf8 = Code::checks_utf8;
+  made.bits = integer_bits<value>;
+  made.key_bits = integer_bits<typename Code::key>;
+  if constexpr (Code::how == holder::array) {
+    made.max_count = std::tuple_size_v<typename Code::stored>;
+  }
+  if constexpr (Code::type == field_type::enumeration) made.enum_type = &enum_descriptor_of<value>;
+  if constexpr (is_message(Code::type)) made.message_type = &describe_message<value>;
+  return made;
+}
+
+template <class T, class... Fields>
+constexpr std::string_view declared_member_name([[maybe_unused]] std::size_t offset,
+                                                type_list<Fields...> /*fields*/) noexcept {
+  std::string_view found;
+  ((found = offset_of<T, Fields::pointer> == offset ? Fields::options.name : found), ...);
+  return found;
+}
+
+/// Keeps the name alone, and not the signature it was cut from.
+template <class T, std::size_t Member>
+inline constexpr fixed_string<member_names<T>[Member].size() + 1> stored_member_name{
+    member_names<T>[Member]};
+
+template <class T, class Slot>
+constexpr field_descriptor describe_field() noexcept {
+  constexpr const planned_field& planned = reflection<T>::plan.by_number[Slot::index];
+  field_descriptor made = describe_coding<typename Slot::code>();
+  made.name = made.extension ? planned.options.name : names_of<T>[Slot::index];
+  made.json_name = names_of<T, write_json_name>[Slot::index];
+  made.number = Slot::number;
+  made.default_value = describe_default(planned.options);
+  if (Slot::implicit) made.label = field_label::implicit;
+  if constexpr (Slot::in_oneof) {
+    made.oneof = declared_member_name<T>(Slot::offset, typename summary_of<T>::field_entries{});
+    if (made.oneof.empty()) made.oneof = stored_member_name<T, planned.member>.view();
+  }
+  return made;
+}
+
+template <class T, class... Slots>
+constexpr auto describe_fields(type_list<Slots...> /*list*/) noexcept {
+  return std::array<field_descriptor, sizeof...(Slots)>{describe_field<T, Slots>()...};
+}
+
+template <class Entry>
+concept reserved_entry = requires { entry_traits<Entry>::reserved; };
+
+template <class... Entries>
+constexpr auto describe_reserved(type_list<Entries...> /*entries*/) noexcept {
+  std::array<std::string_view, (std::size_t{reserved_entry<Entries>} + ... + 0)> all{};
+  [[maybe_unused]] std::size_t count = 0;
+  (
+      [&] {
+        if constexpr (reserved_entry<Entries>) all[count++] = entry_traits<Entries>::reserved;
+      }(),
+      ...);
+  return all;
+}
+
+template <class T>
+struct described {
+  using field_array = std::array<field_descriptor, reflection<T>::size>;
+  static constexpr field_array fields = describe_fields<T>(slots_of<T>{});
+  static constexpr auto reserved = describe_reserved(typename annotations_of<T>::entries{});
+  static constexpr message_descriptor whole{full_name_of<T>(), fields, reserved,
+                                            summary_of<T>::is_message_set};
+};
+
+template <class T>
+constexpr const message_descriptor& describe_message() {
+  return described<T>::whole;
+}
+
+}  // namespace detail
+
+/// The schema of a message or an enum, usable in constant expressions.
+template <message T>
+constexpr const message_descriptor& descriptor() noexcept {
+  return detail::describe_message<T>();
+}
+template <class E>
+  requires std::is_enum_v<E>
+constexpr const enum_descriptor& descriptor() noexcept {
+  return detail::enum_descriptor_of<E>;
+}
+
+}  // namespace tfproto

@@ -1,0 +1,155 @@
+// The names of an enum's values, from its table or by reflection.
+#pragma once
+
+#include <tfproto/reflect/names.hpp>
+
+namespace tfproto {
+
+struct enum_descriptor {
+  std::string_view full_name;
+  /// As declared in a table; by rising number when reflected.
+  std::span<const enum_value> values;
+  /// A closed (proto2) enum takes no number that it does not name.
+  bool closed = false;
+
+  /// Of several names for one number, the first. Null if there is none.
+  constexpr const enum_value* find(std::int32_t number) const noexcept {
+    const auto guess = static_cast<std::uint32_t>(number);
+    const std::size_t usual = detail::least<std::size_t>(guess, dense);
+    if (usual < dense) return &values[usual];
+    for (const enum_value& value : values.subspan(dense)) {
+      if (value.number == number) return &value;
+    }
+    return nullptr;
+  }
+  constexpr const enum_value* find(std::string_view value_name) const noexcept {
+    for (const enum_value& value : values) {
+      if (value.name == value_name) return &value;
+    }
+    return nullptr;
+  }
+
+  /// How many of the first values are numbered 0, 1, 2 and so on.
+  std::size_t dense = 0;
+};
+
+namespace detail {
+
+template <class E>
+TFPROTO_INLINE std::int32_t enum_number(const E& value) noexcept {
+  // An enum without a fixed type may hold a number that it cannot legally be read as.
+  std::underlying_type_t<E> number;
+  std::memcpy(&number, &value, sizeof number);
+  return convert<std::int32_t>(+number);
+}
+
+inline constexpr int first_reflected = -128;
+inline constexpr int reflected_count = 384;
+
+#if defined(__clang__)
+#pragma clang diagnostic push
+#if __has_warning("-Wenum-constexpr-conversion")
+#pragma clang diagnostic ignored "-Wenum-constexpr-conversion"
+#endif
+#elif defined(__GNUC__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wconversion"
+#endif
+/// The compiler spells a value that has no name as a cast of its number.
+template <class E, int Number>
+consteval std::string_view enumerator_name() {
+  using underlying = std::underlying_type_t<E>;
+  if constexpr (convert<long long>(+static_cast<underlying>(Number)) == Number &&
+                requires { typename std::integral_constant<E, static_cast<E>(Number)>; }) {
+    const std::string_view found = last_identifier(spelling<static_cast<E>(Number)>());
+    if (found[0] < '0' || found[0] > '9') return found;
+  }
+  return {};
+}
+#if defined(__clang__)
+#pragma clang diagnostic pop
+#elif defined(__GNUC__)
+#pragma GCC diagnostic pop
+#endif
+
+template <class E, int... Is>
+consteval auto enumerator_names(std::integer_sequence<int, Is...> /*numbers*/) {
+  return std::array<std::string_view, sizeof...(Is)>{enumerator_name<E, first_reflected + Is>()...};
+}
+
+template <class E>
+struct reflected_enum {
+  static constexpr auto spelled =
+      enumerator_names<E>(std::make_integer_sequence<int, reflected_count>{});
+
+  static constexpr auto sizes = [] {
+    std::pair<std::size_t, std::size_t> count_and_text{};
+    for (const std::string_view& found : spelled) {
+      count_and_text.first += found.empty() ? 0U : 1U;
+      count_and_text.second += found.size();
+    }
+    return count_and_text;
+  }();
+
+  static constexpr auto text = [] {
+    std::array<char, sizes.second + 1> all{};
+    text_builder out{all.data()};
+    for (const std::string_view& found : spelled) out.put(found);
+    return all;
+  }();
+
+  static constexpr auto values = [] {
+    std::array<enum_value, sizes.first> all{};
+    std::size_t count = 0;
+    const char* next = text.data();
+    int number = first_reflected;
+    for (const std::string_view& found : spelled) {
+      if (!found.empty()) all[count++] = {std::string_view(next, found.size()), number};
+      next += found.size();
+      ++number;
+    }
+    return all;
+  }();
+};
+
+template <class T>
+inline constexpr bool is_closed_enum = false;
+template <class E>
+  requires std::is_enum_v<E> && (schema<E>::closed)
+inline constexpr bool is_closed_enum<E> = true;
+
+template <class E>
+inline constexpr enum_descriptor enum_descriptor_of = [] {
+  enum_descriptor made{full_name_of<E>(), {}, is_closed_enum<E>};
+  if constexpr (requires { schema<E>::values; }) {
+    made.values = schema<E>::values;
+  } else {
+    made.values = reflected_enum<E>::values;
+  }
+  while (made.dense < made.values.size() &&
+         made.values[made.dense].number == static_cast<std::int32_t>(made.dense)) {
+    ++made.dense;
+  }
+  return made;
+}();
+
+}  // namespace detail
+
+/// The name of an enum's value, or "" if it has none. Without a table in `schema<E>`, names are
+/// found for the numbers -128 to 255.
+template <class E>
+  requires std::is_enum_v<E>
+constexpr std::string_view enum_name(E value) noexcept {
+  const enum_value* found = detail::enum_descriptor_of<E>.find(static_cast<std::int32_t>(value));
+  return found != nullptr ? found->name : std::string_view();
+}
+
+/// The value of this name, if there is one.
+template <class E>
+  requires std::is_enum_v<E>
+constexpr std::optional<E> enum_from_name(std::string_view value_name) noexcept {
+  const enum_value* found = detail::enum_descriptor_of<E>.find(value_name);
+  return found != nullptr ? std::optional(static_cast<E>(found->number)) : std::nullopt;
+}
+
+}  // namespace tfproto

@@ -1,0 +1,146 @@
+// The members of a struct: their types, offsets and names, from Boost.PFR or from `all_fields`.
+#pragma once
+
+#include <tfproto/reflect/classify.hpp>
+
+#include <boost/pfr/core.hpp>
+#if !defined(__GNUC__) && !defined(__clang__)
+#include <boost/pfr/core_name.hpp>
+#endif
+
+namespace tfproto::detail {
+
+/// A `T` that is never constructed, laid over bytes. Comparing addresses turns a member into an
+/// offset, so that no code of PFR's is left to run or to optimise. Unlike an `extern` object, as
+/// `pfr::get_name` uses, it also serves types without linkage.
+template <class T>
+union probe_storage {
+  char bytes[sizeof(T)];
+  T object;
+
+  constexpr probe_storage() noexcept : bytes{} {}
+  constexpr ~probe_storage() {}  // NOLINT(modernize-use-equals-default): that would be deleted
+};
+#if defined(__clang__)
+template <class T>
+[[clang::no_destroy]] inline const probe_storage<T> probe{};
+#else
+template <class T>
+inline constexpr probe_storage<T> probe{};
+#endif
+
+consteval std::size_t find_offset(const char* bytes, const void* member, std::size_t step) {
+  std::size_t offset = 0;
+  while (static_cast<const void*>(bytes + offset) != member) offset += step;
+  return offset;
+}
+
+template <class Class, class Member>
+Member member_type_of(Member Class::*);
+template <class Class, class Member>
+Class class_of(Member Class::*);
+
+template <class T, auto Pointer>
+inline constexpr std::size_t offset_of = find_offset(probe<T>.bytes, &(probe<T>.object.*Pointer),
+                                                     alignof(decltype(member_type_of(Pointer))));
+
+/// The compiler's spelling of a value. `Value` ends the text, but for closing brackets.
+template <auto Value>
+consteval auto spelling() {
+  return std::string_view(TFPROTO_SIGNATURE, sizeof TFPROTO_SIGNATURE - 1);
+}
+
+constexpr bool is_identifier_part(char c) noexcept {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
+         byte_at(&c) >= 0x80;
+}
+
+constexpr std::string_view last_identifier(std::string_view signature) noexcept {
+  const char* text = signature.data();
+  std::size_t end = signature.size() - (signature.ends_with("(void)") ? 6 : 0);
+  while (!is_identifier_part(text[end - 1])) --end;
+  std::size_t begin = end;
+  while (is_identifier_part(text[begin - 1])) --begin;
+  return {text + begin, end - begin};
+}
+
+// Clang takes the address of a subobject as a template argument only inside a struct.
+template <class Member>
+struct typed_address {
+  const Member* of;
+};
+
+template <class Member, std::size_t Offset>
+struct member {
+  using type = Member;
+  static constexpr std::size_t offset = Offset;
+};
+
+template <class T, std::size_t I>
+consteval std::string_view pfr_name() {
+#if defined(__GNUC__) || defined(__clang__)
+  using type = boost::pfr::tuple_element_t<I, T>;
+  return last_identifier(spelling<typed_address<type>{&boost::pfr::get<I>(probe<T>.object)}>());
+#else
+  return boost::pfr::get_name<I, T>();
+#endif
+}
+
+template <class T, class Indices>
+struct pfr_members;
+template <class T, std::size_t... Is>
+struct pfr_members<T, std::index_sequence<Is...>> {
+  using list = type_list<member<boost::pfr::tuple_element_t<Is, T>,
+                                find_offset(probe<T>.bytes, &boost::pfr::get<Is>(probe<T>.object),
+                                            alignof(boost::pfr::tuple_element_t<Is, T>))>...>;
+
+  static consteval std::array<std::string_view, sizeof...(Is)> names() {
+    return {pfr_name<T, Is>()...};
+  }
+};
+
+template <class T, class Fields>
+struct listed_members;
+template <class T, class... Fields>
+struct listed_members<T, type_list<Fields...>> {
+  using list = type_list<
+      member<decltype(member_type_of(Fields::pointer)), offset_of<T, Fields::pointer>>...>;
+
+  static consteval std::array<std::string_view, sizeof...(Fields)> names() {
+    return {last_identifier(spelling<Fields::pointer>())...};
+  }
+};
+
+/// Initialises a member of any type.
+struct any_member {
+  template <class T>
+  operator T&() const&& noexcept;
+  template <class T>
+  operator T&() const& noexcept;
+};
+
+/// PFR counts each element of a C array as a member. Parentheses do not elide braces, and so do
+/// not take that many initialisers.
+template <class T, std::size_t... Is>
+constexpr bool has_c_array([[maybe_unused]] std::index_sequence<Is...> counted) noexcept {
+#if defined(__cpp_aggregate_paren_init)
+  return sizeof...(Is) > 1 && !requires { T(((void)Is, any_member{})...); };
+#else
+  return false;
+#endif
+}
+
+/// The compiler's spelling of a type, with its namespaces.
+template <class T>
+consteval auto type_name() {
+  const std::string_view signature(TFPROTO_SIGNATURE, sizeof TFPROTO_SIGNATURE - 1);
+#if defined(__GNUC__) || defined(__clang__)
+  const std::size_t begin = signature.find("T = ") + 4;
+  return signature.substr(begin, signature.size() - 1 - begin);
+#else
+  const std::size_t begin = signature.find(' ', signature.find("type_name<")) + 1;
+  return signature.substr(begin, signature.rfind('>') - begin);
+#endif
+}
+
+}  // namespace tfproto::detail

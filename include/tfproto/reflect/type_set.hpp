@@ -1,0 +1,66 @@
+// Message types that are chosen at run time, by name: what an Any may hold.
+#pragma once
+
+#include <tfproto/core/bytes.hpp>
+#include <tfproto/core/result.hpp>
+#include <tfproto/reflect/descriptor.hpp>
+
+namespace tfproto {
+
+struct decode_options;
+
+namespace detail {
+class json_reader;
+class json_writer;
+
+/// The calls of one message type, on its bytes in the wire format.
+struct type_calls {
+  /// Decodes the bytes and sends their deterministic encoding.
+  result<void> (*normalize)(std::string_view bytes, const sink_ref& to, const decode_options&);
+  char* (*write_json)(std::string_view bytes, char* c, json_writer&, const decode_options&);
+  const std::uint32_t* (*read_json)(const sink_ref& to, const std::uint32_t* t, json_reader&);
+};
+}  // namespace detail
+
+/// One message type. See `type_of`.
+class message_type {
+ public:
+  constexpr message_type(const message_descriptor& schema, detail::type_calls calls) noexcept
+      : descriptor_(&schema), calls_(calls) {}
+
+  constexpr const message_descriptor& descriptor() const noexcept { return *descriptor_; }
+  constexpr std::string_view full_name() const noexcept { return descriptor_->full_name; }
+
+ private:
+  friend constexpr const detail::type_calls& calls_of(const message_type& type) noexcept {
+    return type.calls_;
+  }
+
+  const message_descriptor* descriptor_;
+  detail::type_calls calls_;
+};
+
+/// Borrows a list of types. See `types`.
+class type_set {
+ public:
+  constexpr type_set() = default;
+  constexpr type_set(std::span<const message_type* const> list) noexcept : list_(list) {}
+
+  /// Takes a full name, or a type URL that ends in one. Null if the set has no such type.
+  constexpr const message_type* find(std::string_view name_or_url) const noexcept {
+    const std::string_view wanted = name_or_url.substr(name_or_url.rfind('/') + 1);
+    for (const message_type* type : list_) {
+      if (type->full_name() == wanted) return type;
+    }
+    return nullptr;
+  }
+
+  constexpr auto begin() const noexcept { return list_.begin(); }
+  constexpr auto end() const noexcept { return list_.end(); }
+  constexpr std::size_t size() const noexcept { return list_.size(); }
+
+ private:
+  std::span<const message_type* const> list_;
+};
+
+}  // namespace tfproto
