@@ -1,0 +1,95 @@
+// Reading messages from the wire format.
+#pragma once
+
+#include <tfproto/core/result.hpp>
+#include <tfproto/reflect/input.hpp>
+#include <tfproto/wire/settle.hpp>
+
+namespace tfproto {
+namespace detail {
+
+template <class T>
+TFPROTO_COLD bool finish_decode(T& msg, bool decoded, const decode_options& options, decoder& d) {
+  const std::optional<error> first = decoded ? std::nullopt : std::optional(d.reason());
+  settling s{d, !options.allow_partial, std::int64_t{options.max_depth} + 1, !decoded};
+  settle(msg, s);
+  if (first) static_cast<failure&>(d) = failure(*first);
+  if (decoded && s.failed) d.set_offset(d.offset(d.input_end));
+  return !s.failed;
+}
+
+/// Merges the decoder's input into `msg`. On failure, the decoder has the reason.
+template <class T>
+TFPROTO_INLINE bool run_decode(T& msg, const decode_options& options, decoder& d) {
+  if (d.offset(d.input_end) > options.max_size) [[unlikely]] {
+    static_cast<failure&>(d) = failure(size_error(d.offset(d.input_end), options.max_size, 0));
+    return false;
+  }
+  const bool decoded = read_fields(msg, d.begin, d.input_end, d) != nullptr;
+  return d.unsettled ? finish_decode(msg, decoded, options, d) : decoded;
+}
+
+/// A null cursor means failure, so empty input must still have an address.
+TFPROTO_INLINE std::string_view addressable(std::string_view bytes) noexcept {
+  return bytes.data() != nullptr ? bytes : "";
+}
+
+template <class T>
+result<void> merge_bytes(T& msg, std::string_view in, arena* pool, const decode_options& options,
+                         bool fresh) {
+  if (fresh) clear_value(msg);
+  decoder d(addressable(in), pool, options, fresh);
+  if (run_decode(msg, options, d)) return {};
+  if (fresh) clear_value(msg);
+  return d.reason();
+}
+
+template <class T>
+result<T> decode_bytes(std::string_view in, arena* pool, const decode_options& options) {
+  result<T> decoded;
+  decoder d(addressable(in), pool, options, true);
+  if (!run_decode(*start_value(&*decoded), options, d)) [[unlikely]] {
+    decoded = d.reason();
+  }
+  return decoded;
+}
+
+}  // namespace detail
+
+/// Reads a message. `in` is a string or any contiguous bytes, at any alignment.
+template <message T>
+result<T> decode(detail::input<T> in, const decode_options& options = {}) {
+  return detail::decode_bytes<T>(in.bytes, nullptr, options);
+}
+
+/// Reads a view, which points into `in` and `pool` and is valid as long as both are.
+template <message T>
+result<T> decode(detail::input<T> in, arena& pool, const decode_options& options = {}) {
+  return detail::decode_bytes<T>(in.bytes, &pool, options);
+}
+
+/// Replaces the fields of `msg`, reusing the room of its containers. A failure leaves it cleared.
+/// `in` must not lie inside `msg`.
+template <message T>
+result<void> decode_into(T& msg, detail::input<T> in, const decode_options& options = {}) {
+  return detail::merge_bytes(msg, in.bytes, nullptr, options, true);
+}
+template <message T>
+result<void> decode_into(T& msg, detail::input<T> in, arena& pool,
+                         const decode_options& options = {}) {
+  return detail::merge_bytes(msg, in.bytes, &pool, options, true);
+}
+
+/// Reads `in` over `msg`: singular fields are replaced, submessages merged, and repeated fields
+/// appended to. A failure leaves `msg` valid, with part of the input merged. What a view already
+/// points to is never changed.
+template <message T>
+result<void> merge(T& msg, detail::input<T> in, const decode_options& options = {}) {
+  return detail::merge_bytes(msg, in.bytes, nullptr, options, false);
+}
+template <message T>
+result<void> merge(T& msg, detail::input<T> in, arena& pool, const decode_options& options = {}) {
+  return detail::merge_bytes(msg, in.bytes, &pool, options, false);
+}
+
+}  // namespace tfproto

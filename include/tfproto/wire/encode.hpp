@@ -1,0 +1,118 @@
+// Writing messages in the wire format, byte for byte as libprotobuf's deterministic mode does.
+#pragma once
+
+#include <tfproto/core/result.hpp>
+#include <tfproto/wire/write_message.hpp>
+
+namespace tfproto {
+namespace detail {
+
+TFPROTO_COLD inline std::nullptr_t fail_size(encoder& e, std::uint64_t size) noexcept {
+  static_cast<failure&>(e) = failure(size_error(size, e.settings.max_size));
+  return nullptr;
+}
+
+/// Runs the encoder over `msg`, with its length before it if `delimited`. Returns the cursor.
+template <class T>
+TFPROTO_INLINE char* run_encode(const T& msg, bool delimited, encoder& e) {
+  char* c = write_fields(msg, e.start(), 0, e);
+  if (c == nullptr) return nullptr;
+  const std::uint64_t size = e.written(c);
+  if (size > e.settings.max_size) return fail_size(e, size);
+  return delimited ? encoder::put_varint(e.reserve(c), size) : c;
+}
+
+TFPROTO_COLD inline error heap_error() noexcept {
+  return {errc::out_of_memory, "there is no memory left for the output"};
+}
+
+TFPROTO_COLD inline error sink_error() noexcept {
+  return {errc::io, "the sink did not take the output"};
+}
+
+TFPROTO_NOINLINE inline result<std::size_t> finish_in(std::span<char> buffer, const char* c,
+                                                      const encoder& e) noexcept {
+  if (c == nullptr) return e.reason();
+  const auto size = convert<std::size_t>(e.written(c));
+  if (size > buffer.size()) {
+    return make_error(errc::buffer_too_small,
+                      {"the message needs ", size, " bytes, and the buffer has ", buffer.size()});
+  }
+  if (size != 0) e.gather(c, buffer.data());
+  return size;
+}
+
+inline result<std::size_t> finish_in(const sink_ref& to, const char* c, const encoder& e) {
+  if (c == nullptr) return e.reason();
+  if (e.dropped()) return heap_error();
+  if (!e.send(c, to)) return sink_error();
+  return convert<std::size_t>(e.written(c));
+}
+
+TFPROTO_NOINLINE inline result<std::string> finish_in_string(const char* c, const encoder& e) {
+  result<std::string> out;
+  if (c == nullptr || e.dropped()) {
+    out = c == nullptr ? e.reason() : heap_error();
+  } else {
+    out->reserve(convert<std::size_t>(e.written(c)));
+    const string_sink<std::string> append{&*out};
+    e.send(c, sink_ref(append));
+  }
+  return out;
+}
+
+template <class T>
+result<std::string> encode_string(const T& msg, bool delimited, const encode_options& options) {
+  growing_encoder e(options);
+  return finish_in_string(run_encode(msg, delimited, e), e);
+}
+
+template <class T>
+result<std::size_t> encode_in(std::span<char> buffer, const T& msg, bool delimited,
+                              const encode_options& options) {
+  encoder e(encoder::mode::fixed, buffer, options);
+  return finish_in(buffer, run_encode(msg, delimited, e), e);
+}
+
+template <class T>
+result<std::size_t> encode_in(const sink_ref& to, const T& msg, bool delimited,
+                              const encode_options& options) {
+  growing_encoder e(options);
+  return finish_in(to, run_encode(msg, delimited, e), e);
+}
+
+}  // namespace detail
+
+/// Fails on a string that is not UTF-8, a missing required field, or a limit.
+template <message T>
+result<std::string> encode(const T& msg, const encode_options& options = {}) {
+  return detail::encode_string(msg, false, options);
+}
+
+/// Writes at the start of `buffer`, a span or container of bytes that is not resized, and returns
+/// the size. All of the buffer may be used as working room, so `msg` must not point into it. Uses
+/// no heap, unless the message has a map that is not kept in key order.
+template <message T>
+result<std::size_t> encode_to(const T& msg, detail::output_bytes buffer,
+                              const encode_options& options = {}) {
+  return detail::encode_in(buffer.bytes, msg, false, options);
+}
+
+/// Sends the output in pieces to a `std::ostream`, or to a function of a `std::string_view` that
+/// may return false to stop. Large strings and tensors are not copied. A message that cannot be
+/// encoded sends nothing.
+template <message T, detail::sink Sink>
+result<std::size_t> encode_to(const T& msg, Sink&& sink, const encode_options& options = {}) {
+  return detail::encode_in(detail::sink_ref(sink), msg, false, options);
+}
+
+/// The size that `encode` would give, or the error.
+template <message T>
+result<std::size_t> encoded_size(const T& msg, const encode_options& options = {}) {
+  detail::encoder e(detail::encoder::mode::counting, {}, options);
+  const char* c = detail::run_encode(msg, false, e);
+  if (c == nullptr) return e.reason();
+  return detail::convert<std::size_t>(e.written(c));
+}
+
+}  // namespace tfproto

@@ -1,0 +1,271 @@
+// The output of one encode.
+//
+// A message is written backwards, last field first, so that each submessage's length is known when
+// it is needed and no pass has to measure it. Long strings and arrays are not copied at that time:
+// each leaves a note, and goes straight to its final place once the total size is known.
+#pragma once
+
+#include <tfproto/core/bytes.hpp>
+#include <tfproto/simd/utf8.hpp>
+#include <tfproto/wire/format.hpp>
+#include <tfproto/wire/options.hpp>
+
+#include <new>
+
+namespace tfproto::detail {
+
+/// Bytes that are produced only at the end: `count` elements that come to `size` bytes.
+struct bulk {
+  const char* data = nullptr;
+  std::size_t count = 0;
+  std::size_t size = 0;
+  /// Null for a plain copy. Each element is `stride` bytes in memory, and at most ten written.
+  char* (*write)(const void* values, std::size_t count, char* out, char* limit) = nullptr;
+  std::size_t stride = 1;
+
+  void write_to(char* out) const noexcept {
+    if (write != nullptr) {
+      write(data, count, out, out + size);
+    } else if (size != 0) {
+      std::memcpy(out, data, size);
+    }
+  }
+
+  bool send_to(const sink_ref& to) const {
+    if (write == nullptr) return to.send({data, size});
+    constexpr std::size_t batch = sizeof(void*) >= 8 ? 1024 : 32;
+    char buffer[10 * batch + 64];
+    for (std::size_t done = 0; done < count; done += batch) {
+      const char* end =
+          write(data + done * stride, least(batch, count - done), buffer, buffer + sizeof buffer);
+      if (!to.send({buffer, bytes_between(buffer, end)})) return false;
+    }
+    return true;
+  }
+};
+
+/// A step takes the cursor, which is the first byte written so far, and returns the new one, or
+/// null once it has recorded an error.
+class encoder : public failure {
+ public:
+  /// Room for a tag and a length or number, after `reserve`.
+  static constexpr std::size_t field_room = 32;
+  /// The most that one `reserve` may ask for.
+  static constexpr std::size_t most_room = 320;
+
+  enum class mode : std::uint8_t {
+    counting,  // the bytes are dropped
+    fixed,     // into the caller's buffer
+    growing,   // into blocks from the heap
+  };
+
+  encoder(mode how, std::span<char> buffer, const encode_options& options) noexcept
+      : levels(std::int64_t{options.max_depth} + 1), settings(options), mode_(how) {
+    enter(buffer.empty() ? std::span<char>(local_) : buffer, 0);
+  }
+  encoder(const encoder&) = delete;
+  encoder& operator=(const encoder&) = delete;
+
+  /// How many more messages may be entered.
+  std::int64_t levels;
+  const encode_options settings;
+
+  char* start() const noexcept { return top_; }
+
+  /// The size of all that is written, with the cursor at `c`.
+  TFPROTO_INLINE std::uint64_t written(const char* c) const noexcept {
+    return origin_ - reinterpret_cast<std::uintptr_t>(c);
+  }
+
+  /// Makes `size` bytes before the cursor writable. Never fails.
+  TFPROTO_INLINE char* reserve(char* c, std::size_t size = field_room) noexcept {
+    return bytes_between(floor_, c) >= size + sizeof(piece) ? c : next_region(c);
+  }
+
+  /// The room must have been reserved.
+  TFPROTO_INLINE static char* put_varint(char* c, std::uint64_t value) noexcept {
+    if (value >= 0x80) return put_long_varint(c, value);
+    *--c = static_cast<char>(value);
+    return c;
+  }
+
+  TFPROTO_NOINLINE char* put_varint_field(char* c, std::uint32_t tag,
+                                          std::uint64_t value) noexcept {
+    return put_varint(put_varint(reserve(c), value), tag);
+  }
+
+  /// Writes a string or bytes field.
+  template <bool Utf8>
+  TFPROTO_NOINLINE char* put_text(char* c, std::uint32_t tag, const char* data,
+                                  std::size_t size) noexcept {
+    if (Utf8 && !simd::is_utf8(data, size)) return fail_utf8({data, size});
+    if (size > most_room - field_room) {
+      return put_varint_field(put_bulk(c, {data, size, size}), tag, size);
+    }
+    c = reserve(c, size + field_room) - size;
+    if (size != 0) std::memcpy(c, data, size);
+    return put_varint(put_varint(c, size), tag);
+  }
+
+  TFPROTO_NOINLINE char* put_bulk(char* c, const bulk& bytes) noexcept {
+    if (mode_ == mode::counting) return origin_ += bytes.size, c;
+    c = reserve(c, least(bytes.size, most_room));
+    const bool fits = bytes_between(floor_, c) - sizeof(piece) >= bytes.size;
+    if (fits && bytes.size < worth_deferring) return bytes.write_to(c - bytes.size), c - bytes.size;
+
+    // In the caller's buffer the note stands in a gap of the right size, so that at the end every
+    // piece moves towards the start, and none over another that has yet to move.
+    const std::uint64_t total = written(c) + bytes.size;
+    const bool in_place = mode_ == mode::fixed && !in_local();
+    if (in_place && bytes.size > bytes_between(floor_, c)) mode_ = mode::counting;
+    if (mode_ == mode::counting) return origin_ += bytes.size, c;
+    close_region(c, bytes);
+    enter({floor_, c - (in_place ? bytes.size : sizeof(piece))}, total);
+    return top_;
+  }
+
+  /// Ends a message that began when `mark` bytes were written: with its length and tag, with a
+  /// group's start tag, or with nothing for the outermost message, whose tag is 0.
+  TFPROTO_INLINE char* close(char* c, std::uint32_t tag, std::uint64_t mark) noexcept {
+    ++levels;
+    if (type_of_tag(tag) == wire_type::length) [[likely]] {
+      return put_varint_field(c, tag, written(c) - mark);
+    }
+    return tag != 0 ? put_tag(c, tag) : c;
+  }
+
+  TFPROTO_NOINLINE char* put_tag(char* c, std::uint32_t tag) noexcept {
+    return put_varint(reserve(c), tag);
+  }
+
+  /// Whether bytes were dropped, because the buffer was too small or the heap refused.
+  bool dropped() const noexcept { return mode_ == mode::counting; }
+
+  /// Gathers the output at `out`, which may be the start of the fixed buffer.
+  void gather(const char* c, char* out) const noexcept {
+    for (piece at{{}, c, top_, pieces_};; std::memcpy(&at, at.next, sizeof at)) {
+      at.before.write_to(out);
+      out += at.before.size;
+      std::memmove(out, at.begin, bytes_between(at.begin, at.end));
+      out += bytes_between(at.begin, at.end);
+      if (at.next == nullptr) return;
+    }
+  }
+
+  bool send(const char* c, const sink_ref& to) const {
+    for (piece at{{}, c, top_, pieces_};; std::memcpy(&at, at.next, sizeof at)) {
+      if (!at.before.send_to(to) || !to.send({at.begin, bytes_between(at.begin, at.end)})) {
+        return false;
+      }
+      if (at.next == nullptr) return true;
+    }
+  }
+
+  TFPROTO_COLD std::nullptr_t fail_too_deep() noexcept {
+    return fail_depth(*this, error::no_offset, settings.max_depth);
+  }
+  TFPROTO_COLD std::nullptr_t fail_required() noexcept {
+    return fail(errc::missing_required, error::no_offset, {"a required field is missing"});
+  }
+
+ protected:
+  /// Gives a block for `mode::growing`, or an empty span. A pointer, so that a program that only
+  /// writes into its own buffers links no allocator.
+  std::span<char> (*grow_)(encoder&, std::uint64_t so_far) noexcept = nullptr;
+
+ private:
+  /// Output that follows the current region: `before`, then [begin, end), then the piece at `next`.
+  /// It is stored, unaligned, below the bytes it describes. `reserve` always leaves room for one.
+  struct piece {
+    bulk before;
+    const char* begin;
+    const char* end;
+    const char* next;
+  };
+  static constexpr std::size_t worth_deferring = 2048;
+
+  bool in_local() const noexcept { return floor_ == local_; }
+
+  void enter(std::span<char> region, std::uint64_t total) noexcept {
+    floor_ = region.data();
+    top_ = region.data() + region.size();
+    origin_ = total + reinterpret_cast<std::uintptr_t>(top_);
+  }
+
+  /// Notes the current region in the bytes below `place`.
+  void close_region(char* c, const bulk& before, char* place = nullptr) noexcept {
+    const piece done{before, c, top_, pieces_};
+    pieces_ = (place != nullptr ? place : c) - sizeof done;
+    std::memcpy(pieces_, &done, sizeof done);
+  }
+
+  TFPROTO_NOINLINE char* next_region(char* c) noexcept {
+    const std::uint64_t total = written(c);
+    std::span<char> block;
+    if (mode_ == mode::growing) block = grow_(*this, total);
+    // The last bytes to fit the caller's buffer go to the stack, where there is room to spare.
+    if (mode_ == mode::fixed && !in_local()) block = local_;
+    if (block.empty()) {
+      mode_ = mode::counting;
+      enter(local_, total);
+    } else {
+      close_region(c, {}, block.data() + block.size());
+      enter(block.first(block.size() - sizeof(piece)), total);
+    }
+    return top_;
+  }
+
+  TFPROTO_NOINLINE static char* put_long_varint(char* c, std::uint64_t value) noexcept {
+    c -= varint_size(value);
+    write_varint(c, value);
+    return c;
+  }
+
+  TFPROTO_COLD std::nullptr_t fail_utf8(std::string_view text) noexcept {
+    return fail(errc::invalid_utf8, error::no_offset,
+                {"invalid UTF-8 at byte ", simd::utf8_error_offset(text.data(), text.size()),
+                 " of a string field"});
+  }
+
+  char* floor_;
+  char* top_;
+  std::uint64_t origin_;
+  char* pieces_ = nullptr;
+  mode mode_;
+  char local_[2 * most_room + 4 * sizeof(piece)];
+};
+
+/// An encoder whose output grows on the heap.
+class growing_encoder : public encoder {
+ public:
+  explicit growing_encoder(const encode_options& options) noexcept
+      : encoder(mode::growing, {}, options) {
+    grow_ = [](encoder& self, std::uint64_t so_far) noexcept {
+      return static_cast<growing_encoder&>(self).add_block(so_far);
+    };
+  }
+  growing_encoder(const growing_encoder&) = delete;
+  growing_encoder& operator=(const growing_encoder&) = delete;
+  ~growing_encoder() {
+    while (blocks_ != nullptr) ::operator delete(std::exchange(blocks_, blocks_->previous));
+  }
+
+ private:
+  struct header {
+    header* previous;
+  };
+
+  std::span<char> add_block(std::uint64_t so_far) noexcept {
+    if (so_far > settings.max_size) return {};
+    block_size_ = least<std::size_t>(4 * block_size_, 64 << 10);
+    void* memory = ::operator new(block_size_, std::nothrow);
+    if (memory == nullptr) return {};
+    blocks_ = ::new (memory) header{blocks_};
+    return {reinterpret_cast<char*>(blocks_ + 1), block_size_ - sizeof(header)};
+  }
+
+  header* blocks_ = nullptr;
+  std::size_t block_size_ = 1024;
+};
+
+}  // namespace tfproto::detail

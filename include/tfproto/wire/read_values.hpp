@@ -1,0 +1,102 @@
+// Decodes one number, string or submessage.
+#pragma once
+
+#include <tfproto/reflect/access.hpp>
+#include <tfproto/wire/read_unknown.hpp>
+
+namespace tfproto::detail {
+
+/// Merges the fields in [p, end) into `msg`. Returns `end`, or null.
+template <class T>
+TFPROTO_NOINLINE const char* read_fields(T& msg, const char* p, const char* end, decoder& d);
+
+template <field_type Type, class T>
+TFPROTO_INLINE const char* read_number(T& to, const char* p, const char* end, decoder& d) {
+  if constexpr (wire_type_of(Type) == wire_type::varint) {
+    const scanned varint = d.varint(p, end);
+    const auto number = from_varint<Type>(varint.value);
+    if (!store_integer(to, number)) return d.fail_range(p, number, sizeof to);
+    return varint.next;
+  } else {
+    if (bytes_between(p, end) < sizeof to) return d.fail_cut(p, end);
+    const auto bits = load<unsigned_of<sizeof to>>(p);
+    std::memcpy(&to, &bits, sizeof to);
+    return p + sizeof to;
+  }
+}
+
+template <bool Utf8, class Text>
+TFPROTO_INLINE const char* read_text_inline(Text& to, const char* p, const char* end, decoder& d) {
+  const scanned text = d.text<Utf8>(p, end);
+  const auto size = convert<std::size_t>(text.value);
+  return text.next != nullptr && store_text(to, {text.next, size}, d) ? text.next + size : nullptr;
+}
+
+template <bool Utf8, class Text>
+TFPROTO_NOINLINE const char* read_text(Text& to, const char* p, const char* end, decoder& d) {
+  return read_text_inline<Utf8>(to, p, end, d);
+}
+
+template <class T>
+TFPROTO_INLINE const char* read_submessage(T& msg, const char* p, const char* end, decoder& d) {
+  const scanned size = d.length(p, end);
+  return size.next != nullptr ? read_fields(msg, size.next, size.next + size.value, d) : nullptr;
+}
+
+/// The group's fields are read as a message's are, until `read_unknown` meets its end tag.
+template <class T>
+const char* read_group(T& msg, const char* p, const char* end, std::uint32_t tag, decoder& d) {
+  const auto outer = d.group;
+  d.group = {tag + 1, d.levels - 1, nullptr};
+  if (read_fields(msg, p, end, d) == nullptr) return nullptr;
+  const char* after = std::exchange(d.group, outer).after;
+  return after != nullptr ? after : d.fail_cut(end, end);
+}
+
+/// Reads a value from after its tag.
+template <field_type Type, bool Utf8, class T>
+TFPROTO_INLINE const char* read_value(T& to, const char* p, const char* end,
+                                      [[maybe_unused]] std::uint32_t tag, decoder& d) {
+  if constexpr (Type == field_type::message) {
+    return read_submessage(to, p, end, d);
+  } else if constexpr (Type == field_type::group) {
+    return read_group(to, p, end, tag, d);
+  } else if constexpr (is_text(Type)) {
+    return read_text<(Utf8 && Type == field_type::string)>(to, p, end, d);
+  } else {
+    return read_number<Type>(to, p, end, d);
+  }
+}
+
+/// Reads a singular field into the member or alternative that holds it.
+template <class Code>
+TFPROTO_INLINE const char* read_stored(typename Code::stored& stored, const char* p,
+                                       const char* end, std::uint32_t tag, decoder& d) {
+  auto* value = open_stored(stored, d);
+  return value != nullptr ? read_value<Code::type, Code::checks_utf8>(*value, p, end, tag, d)
+                          : nullptr;
+}
+
+template <class Code>
+TFPROTO_NOINLINE const char* read_indirect(typename Code::stored& stored, const char* p,
+                                           const char* end, std::uint32_t tag, decoder& d) {
+  return read_stored<Code>(stored, p, end, tag, d);
+}
+
+/// Whether the varint at `p` is one that the closed enum `E` does not name.
+template <class E>
+bool is_stranger(const char* p, const char* end) noexcept {
+  const scanned varint = scan_varint(p, end);
+  return varint.next != nullptr &&
+         enum_descriptor_of<E>.find(from_varint<field_type::int32>(varint.value)) == nullptr;
+}
+
+/// Moves the varint at `p`, for which `is_stranger` holds, to the unknown fields.
+template <class Unknown>
+const char* keep_stranger(Unknown* unknown, std::uint32_t number, const char* p, const char* end,
+                          decoder& d) {
+  const scanned varint = scan_varint(p, end);
+  return keep_unknown_varint(unknown, number, varint.value, d) ? varint.next : nullptr;
+}
+
+}  // namespace tfproto::detail

@@ -1,0 +1,193 @@
+// The one function per message that encodes it, last field first.
+#pragma once
+
+#include <tfproto/reflect/access.hpp>
+#include <tfproto/simd/dims.hpp>
+#include <tfproto/wire/encoder.hpp>
+
+namespace tfproto::detail {
+
+/// Writes `msg` as a field with this tag, or bare if the tag is 0.
+template <class T>
+TFPROTO_NOINLINE char* write_fields(const T& msg, char* c, std::uint32_t tag, encoder& e);
+
+template <field_type Type, class T>
+TFPROTO_INLINE char* put_number(char* c, const T& value) noexcept {
+  if constexpr (wire_type_of(Type) == wire_type::varint) {
+    return encoder::put_varint(c, to_varint<Type>(value));
+  } else {
+    store(c - sizeof value, value);
+    return c - sizeof value;
+  }
+}
+
+/// Writes one value with its tag.
+template <field_type Type, bool Utf8, class T>
+TFPROTO_INLINE char* write_value(const T& value, char* c, std::uint32_t number, encoder& e) {
+  const std::uint32_t tag = make_tag(number, wire_type_of(Type));
+  if constexpr (Type == field_type::message) {
+    return write_fields(value, c, tag, e);
+  } else if constexpr (Type == field_type::group) {
+    return write_fields(value, e.put_tag(c, tag + 1), tag, e);
+  } else if constexpr (is_text(Type)) {
+    const std::string_view text = as_chars(value);
+    return e.put_text<(Utf8 && Type == field_type::string)>(c, tag, text.data(), text.size());
+  } else if constexpr (wire_type_of(Type) == wire_type::varint) {
+    return e.put_varint_field(c, tag, to_varint<Type>(value));
+  } else {
+    return encoder::put_varint(put_number<Type>(e.reserve(c), value), tag);
+  }
+}
+
+/// Writes a list of numbers, which is not empty, as one field.
+template <class Code>
+TFPROTO_NOINLINE char* write_packed(const typename Code::stored& list, char* c,
+                                    std::uint32_t number, encoder& e) {
+  using value_type = typename Code::value;
+  constexpr bool varints = wire_type_of(Code::type) == wire_type::varint;
+  const std::size_t count = list.size();
+  const std::uint64_t mark = e.written(c);
+  if constexpr (Code::how == holder::packed_view) {
+    c = e.put_bulk(c, {list.bytes().data(), count, list.bytes().size()});
+  } else if constexpr (!varints && little_endian) {
+    c = e.put_bulk(c,
+                   {reinterpret_cast<const char*>(list.data()), count, count * sizeof(value_type)});
+  } else {
+    if constexpr (varints && is_bulk<Code>) {
+      constexpr simd::varint_kind kind = varint_kind_of(Code::type);
+      constexpr std::size_t worth_a_kernel = 8;
+      if (count >= worth_a_kernel) {
+        const bulk run{reinterpret_cast<const char*>(list.data()), count,
+                       simd::varints_size<kind>(list.data(), count), &simd::encode_varints<kind>,
+                       sizeof(value_type)};
+        return e.put_varint_field(e.put_bulk(c, run), make_tag(number, wire_type::length),
+                                  run.size);
+      }
+    }
+    for (std::size_t i = count; i-- != 0;) {
+      c = put_number<Code::type, value_type>(e.reserve(c), list[i]);
+    }
+  }
+  return e.put_varint_field(c, make_tag(number, wire_type::length), e.written(c) - mark);
+}
+
+/// Writes the first `count` elements of a list, each with a tag.
+template <class Code>
+TFPROTO_NOINLINE char* write_elements(const typename Code::stored& list, std::size_t count, char* c,
+                                      std::uint32_t number, encoder& e) {
+  while (count-- != 0) {
+    c = write_value<Code::type, Code::checks_utf8, typename Code::value>(list[count], c, number, e);
+    if (c == nullptr) return e.in_element(count);
+  }
+  return c;
+}
+
+template <class Dim, class Size, class... Rest>
+TFPROTO_INLINE bool is_usual_dim(const Dim& dim, type_list<Size, Rest...> /*list*/) noexcept {
+  if constexpr (keeps_unknown<Dim>) {
+    if (!unknown_of(dim)->empty()) return false;
+  }
+  return ((find_value<Rest>(&dim) == nullptr) && ...);
+}
+
+/// Writes a shape's dims by the kernel, until one has more than a size.
+template <class Code>
+TFPROTO_INLINE char* write_dims(const typename Code::stored& list, char* c, std::uint32_t number,
+                                encoder& e) {
+  using dim_slots = slots_of<typename Code::value>;
+  static_assert(13 * simd::dims_batch + 32 <= encoder::most_room);
+  std::size_t left = list.size();
+  while (left != 0 && e.levels != 0) {
+    const std::size_t count = least(left, simd::dims_batch);
+    std::int64_t sizes[simd::dims_batch];
+    bool usual = true;
+    for (std::size_t i = 0; i < count; ++i) {
+      const auto& dim = list[left - count + i];
+      sizes[i] = type_at<0, dim_slots>::member_of(static_cast<const void*>(&dim));
+      usual &= is_usual_dim(dim, dim_slots{});
+    }
+    if (!usual) break;
+    c = e.reserve(c, 13 * count + 32);
+    c -= simd::encode_dims(sizes, count,
+                           static_cast<std::uint8_t>(make_tag(number, wire_type::length)), c);
+    left -= count;
+  }
+  return left == 0 ? c : write_elements<Code>(list, left, c, number, e);
+}
+
+template <class Code>
+TFPROTO_NOINLINE char* write_map(const typename Code::stored& held, char* c, std::uint32_t number,
+                                 encoder& e) {
+  if (--e.levels < 0) return e.fail_too_deep();
+  for_each_entry<true>(held, [&](const auto& key, const auto& value) {
+    const std::uint64_t mark = e.written(c);
+    c = write_value<Code::type, Code::checks_utf8>(value, c, 2, e);
+    if (c != nullptr) c = write_value<Code::key_type, Code::checks_utf8>(key, c, 1, e);
+    if (c == nullptr) return e.in_element(key_phrase(key)), false;
+    c = e.put_varint_field(c, make_tag(number, wire_type::length), e.written(c) - mark);
+    return true;
+  });
+  ++e.levels;
+  return c;
+}
+
+/// Writes a field if the message has it, and moves `c`. False on failure.
+template <class Slot, bool AsSetItem>
+TFPROTO_INLINE bool write_field(const void* msg, char*& c, encoder& e) {
+  using code = typename Slot::code;
+  if constexpr (is_singular(code::how)) {
+    const auto* value = find_value<Slot>(msg);
+    if (value == nullptr) {
+      if (!has_flag(code::flags, as::required) || e.settings.allow_partial) return true;
+      c = e.fail_required();
+    } else if constexpr (AsSetItem) {
+      c = write_fields(*value, e.put_tag(c, item_start_tag + 1), item_bytes_tag, e);
+      if (c != nullptr) {
+        c = e.put_tag(e.put_varint_field(c, item_number_tag, Slot::number), item_start_tag);
+      }
+    } else {
+      c = write_value<code::type, code::checks_utf8>(*value, c, Slot::number, e);
+    }
+    return (is_number(code::type) && !has_flag(code::flags, as::required)) || c != nullptr;
+  } else {
+    const auto& held = Slot::member_of(msg);
+    if (held.empty()) return true;
+    if constexpr (is_map(code::how)) {
+      c = write_map<code>(held, c, Slot::number, e);
+    } else if constexpr (code::packed) {
+      c = write_packed<code>(held, c, Slot::number, e);
+    } else if constexpr (is_dim_list<Slot>()) {
+      c = write_dims<code>(held, c, Slot::number, e);
+    } else {
+      c = write_elements<code>(held, held.size(), c, Slot::number, e);
+    }
+    return code::packed || c != nullptr;
+  }
+}
+
+template <class T, class... Slots>
+TFPROTO_INLINE char* write_slots([[maybe_unused]] const T& msg, char* c, std::uint32_t tag,
+                                 encoder& e, type_list<Slots...> /*list*/) {
+  if (--e.levels < 0) [[unlikely]] {
+    return e.fail_too_deep();
+  }
+  const std::uint64_t mark = e.written(c);
+  if constexpr (keeps_unknown<T>) {
+    if (const std::string_view kept = unknown_of(msg)->bytes(); !kept.empty()) [[unlikely]] {
+      c = e.put_bulk(c, {kept.data(), kept.size(), kept.size()});
+    }
+  }
+  std::uint32_t number = 0;
+  if ((((number = Slots::number), write_field<Slots, summary_of<T>::is_message_set>(&msg, c, e)) &&
+       ...)) [[likely]] {
+    return e.close(c, tag, mark);
+  }
+  return names_of<T>.blame(number, e);
+}
+
+template <class T>
+TFPROTO_NOINLINE char* write_fields(const T& msg, char* c, std::uint32_t tag, encoder& e) {
+  return write_slots(msg, c, tag, e, reversed_slots_of<T>{});
+}
+
+}  // namespace tfproto::detail
