@@ -1,0 +1,48 @@
+// The options of the JSON calls.
+#pragma once
+
+#include <tfproto/core/limits.hpp>
+#include <tfproto/reflect/type_set.hpp>
+
+namespace tfproto {
+
+class json_parser;
+
+struct to_json_options {
+  /// One value a line, indented by two spaces.
+  bool pretty = false;
+  /// Keys are the schema's field names, and not their lowerCamelCase forms.
+  bool original_names = false;
+  bool enums_as_numbers = false;
+  /// 64-bit integers are not quoted. JavaScript rounds those past 2^53.
+  bool int64_as_numbers = false;
+  /// Prints fields that have no presence even when they are zero or empty.
+  bool print_defaults = false;
+  /// Writes an Any that `types` lacks as `{"@type": URL, "value": BASE64}`, which is not standard.
+  bool unknown_any_as_bytes = false;
+  /// What an Any may hold.
+  type_set types{};
+  std::uint32_t max_depth = default_max_depth;
+  /// Writes a message that lacks a proto2 required field.
+  bool allow_partial = false;
+};
+
+struct from_json_options {
+  /// Skips keys, and names of enum values, that the schema lacks.
+  bool ignore_unknown_fields = false;
+  /// Reads what the option of the same name writes.
+  bool unknown_any_as_bytes = false;
+  /// What an Any may hold.
+  type_set types{};
+  std::uint32_t max_depth = default_max_depth;
+  /// Of the text. simdjson takes at most 4 GiB.
+  std::size_t max_size = default_max_size;
+  /// Bytes that the message may allocate; by default `default_max_memory` of the text's size.
+  std::optional<std::size_t> max_memory{};
+  /// Accepts a message that lacks a proto2 required field.
+  bool allow_partial = false;
+  /// Working memory to reuse, which saves its allocation when reading many texts.
+  json_parser* parser = nullptr;
+};
+
+}  // namespace tfproto

@@ -1,0 +1,80 @@
+// Writing messages as ProtoJSON. Nothing needs to be linked.
+#pragma once
+
+#include <tfproto/json/write_well_known.hpp>
+
+namespace tfproto {
+namespace detail {
+
+/// Writes a field if it is to be printed, and moves `c`. False on failure.
+template <class T, class Slot>
+TFPROTO_INLINE bool print_field(const void* msg, char*& c, json_writer& w) {
+  using code = typename Slot::code;
+  if constexpr (!is_singular(code::how) || Slot::implicit) {
+    const auto& held = Slot::member_of(msg);
+    if (is_zero(held) && !w.settings.print_defaults) return true;
+    c = print_member<code>(held, w.key<T, Slot::index>(c), w);
+  } else if (const auto* value = find_value<Slot>(msg)) {
+    c = print_value<code::type>(*value, w.key<T, Slot::index>(c), w);
+  } else if (has_flag(code::flags, as::required) && !w.settings.allow_partial) {
+    c = w.fail(errc::missing_required, error::no_offset, {"a required field is missing"});
+  } else {
+    return true;
+  }
+  return c != nullptr;
+}
+
+template <class T, class... Slots>
+TFPROTO_INLINE char* print_object([[maybe_unused]] const T& msg, char* c, json_writer& w,
+                                  type_list<Slots...> /*list*/) {
+  c = w.open_object(c);
+  std::uint32_t number = 0;
+  if (c != nullptr && (((number = Slots::number), print_field<T, Slots>(&msg, c, w)) && ...))
+      [[likely]] {
+    return w.close_object(c);
+  }
+  return names_of<T>.blame(number, w);
+}
+
+template <class T>
+TFPROTO_NOINLINE char* print_message(const T& msg, char* c, json_writer& w) {
+  if constexpr (json_form_of<T> == json_form::object) {
+    return print_object(msg, c, w, slots_of<T>{});
+  } else {
+    return print_well_known(msg, c, w);
+  }
+}
+
+template <class T>
+result<void> print_json(const T& msg, const sink_ref& to, const to_json_options& options) {
+  json_writer w(to, options);
+  return w.finish(print_message(msg, w.start(), w));
+}
+
+}  // namespace detail
+
+/// Streams the text, in bounded memory and without the heap, to a `std::ostream` or to a function
+/// of a `std::string_view` that may return false to stop. After a failure, the sink has received
+/// part of the text. Unknown fields have no JSON form, and are left out.
+template <message T, detail::sink Sink>
+result<void> to_json(const T& msg, Sink&& sink, const to_json_options& options = {}) {
+  return detail::print_json(msg, detail::sink_ref(sink), options);
+}
+
+/// Appends the text to `out`. A failure leaves it as it was.
+template <message T, std::same_as<std::string> String>
+result<void> to_json(const T& msg, String& out, const to_json_options& options = {}) {
+  const std::size_t size_before = out.size();
+  result<void> written = to_json(msg, detail::string_sink<String>{&out}, options);
+  if (!written) out.resize(size_before);
+  return written;
+}
+
+template <message T>
+result<std::string> to_json(const T& msg, const to_json_options& options = {}) {
+  result<std::string> text;
+  if (const result<void> written = to_json(msg, *text, options); !written) text = written.error();
+  return text;
+}
+
+}  // namespace tfproto
