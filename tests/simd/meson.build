@@ -1,0 +1,14 @@
+test_programs += {
+  'name': 'simd',
+  'sources': files(
+    'backend_test.cpp',
+    'base64_test.cpp',
+    'decimal_parse_test.cpp',
+    'decimal_print_test.cpp',
+    'dims_test.cpp',
+    'escape_test.cpp',
+    'utf8_test.cpp',
+    'varint_test.cpp',
+  ),
+  'optimization': '2',
+}
