@@ -1,0 +1,37 @@
+// From a schema's names to C++ identifiers, namespaces, header paths and literals.
+#pragma once
+
+#include <set>
+#include <string>
+#include <string_view>
+
+namespace generator {
+
+/// The identifiers of one C++ scope.
+class scope_names {
+ public:
+  /// Keeps `name` from being given to anything.
+  void forbid(std::string name) { taken_.insert(std::move(name)); }
+  /// Announces a name from the schema, so that one which has to change does not become it.
+  void expect(std::string name) { expected_.insert(std::move(name)); }
+  /// `name`, with underscores after it if it is a keyword, a platform's macro, or taken.
+  std::string claim(const std::string& name);
+
+ private:
+  std::set<std::string> taken_;
+  std::set<std::string> expected_;
+};
+
+/// Without a leading `::`. `outer` encloses every package that is not built in.
+std::string namespace_of(std::string_view package, const std::string& outer);
+
+/// Where the header of a .proto file goes.
+std::string header_path_of(const std::string& proto_path);
+
+/// A C++ string literal, all in printable ASCII.
+std::string string_literal(std::string_view bytes);
+
+/// Undoes the escapes with which protoc spells the default of a bytes field.
+std::string unescape_bytes(std::string_view text);
+
+}  // namespace generator
