@@ -20,6 +20,6 @@ well_known=("${well_known[@]/#/google/protobuf/}")
 rm -rf "$out/tfproto/tf/messages" "$out/tfproto/wkt"
 mkdir -p "$out"
 generate --descriptor_set_in="$schema" --tfproto_opt=index=tfproto/tf/messages.hpp "${files[@]}"
-generate --tfproto_opt=index=tfproto/wkt/all.hpp "${well_known[@]/%/.proto}"
+generate "${well_known[@]/%/.proto}"
 find "$out/tfproto/tf/messages" "$out/tfproto/tf/messages.hpp" "$out/tfproto/wkt" -name '*.hpp' \
   -exec "$clang_format" --style="file:$root/.clang-format" -i {} +

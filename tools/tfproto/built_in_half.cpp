@@ -1,0 +1,42 @@
+// Compiled twice, for one half of the types each time.
+#include <tfproto/json/types.hpp>
+#include <tfproto/tf/messages.hpp>
+#include <tfproto/wkt/duration.hpp>
+#include <tfproto/wkt/empty.hpp>
+#include <tfproto/wkt/field_mask.hpp>
+#include <tfproto/wkt/struct.hpp>
+#include <tfproto/wkt/timestamp.hpp>
+
+#include "built_in.hpp"
+
+namespace tool {
+namespace {
+
+namespace wkt = tfproto::wkt::view;
+using tfproto::detail::type_list;
+
+template <class... TensorFlow>
+using with_well_known = type_list<TensorFlow..., wkt::Duration, wkt::Empty, wkt::FieldMask,
+                                  wkt::ListValue, wkt::Struct, wkt::Timestamp, wkt::Value>;
+using all = tfproto::tf::all_messages<with_well_known, tfproto::borrowing>;
+
+// Later types hold earlier ones, whose code their half has to make again. So it is the shorter.
+constexpr std::size_t middle = all::size * 62 / 100;
+constexpr std::size_t first = TFPROTO_HALF == 0 ? 0 : middle;
+constexpr std::size_t count = TFPROTO_HALF == 0 ? middle : all::size - middle;
+
+template <std::size_t... Is>
+std::span<const tfproto::message_type* const> list(std::index_sequence<Is...> /*indices*/) {
+  static constexpr const tfproto::message_type* types[] = {
+      &tfproto::type_of<tfproto::detail::type_at<first + Is, all>>...};
+  return types;
+}
+
+}  // namespace
+
+template <>
+std::span<const tfproto::message_type* const> built_in_half<TFPROTO_HALF>() {
+  return list(std::make_index_sequence<count>{});
+}
+
+}  // namespace tool

@@ -1,0 +1,26 @@
+// The commands, apart from their command lines. Each throws what problems.hpp declares.
+#pragma once
+
+#include <tfproto/json/options.hpp>
+
+#include "source.hpp"
+
+namespace tool {
+
+struct convert_options {
+  source_options input;
+  format to = format::json;
+  /// Its types and limits are not used.
+  tfproto::to_json_options json;
+  std::string output;
+};
+void convert(const convert_options& options);
+
+struct schema_options {
+  std::string type;
+  bool list = false;
+  std::string output;
+};
+void schema(const schema_options& options);
+
+}  // namespace tool

@@ -1,0 +1,56 @@
+// tfproto convert
+#include <tfproto/json/writer.hpp>
+#include <tfproto/text/write.hpp>
+
+#include "built_in.hpp"
+#include "commands.hpp"
+#include "output.hpp"
+#include "problems.hpp"
+
+namespace tool {
+namespace {
+
+using tfproto::detail::sink_ref;
+
+void write_json(const source& in, const convert_options& options, output& out) {
+  tfproto::to_json_options settings = options.json;
+  settings.types = built_in_types();
+  settings.max_depth = options.input.limits.max_depth;
+  settings.unknown_any_as_bytes = options.input.unknown_any_as_bytes;
+  tfproto::detail::json_writer writer(sink_ref(out), settings);
+  char* end =
+      calls_of(in.type()).write_json(in.bytes(), writer.start(), writer, options.input.limits);
+  expect(writer.finish(end), in.name());
+  out("\n");
+}
+
+void write_text(const source& in, const convert_options& options, output& out) {
+  std::string bytes;
+  const tfproto::detail::string_sink<std::string> append{&bytes};
+  expect(calls_of(in.type()).normalize(in.bytes(), sink_ref(append), options.input.limits),
+         in.name());
+  expect(tfproto::detail::print_text(
+             in.type().descriptor(), bytes, sink_ref(out),
+             {.types = built_in_types(), .max_depth = options.input.limits.max_depth}),
+         in.name());
+}
+
+}  // namespace
+
+void convert(const convert_options& options) {
+  const source in(options.input);
+  output out(options.output);
+  if (options.to == format::json) {
+    write_json(in, options, out);
+  } else if (options.to == format::text) {
+    write_text(in, options, out);
+  } else if (out.is_terminal()) {
+    throw usage_error("binary output is not written to a terminal; give -o, or redirect it");
+  } else {
+    expect(calls_of(in.type()).normalize(in.bytes(), sink_ref(out), options.input.limits),
+           in.name());
+  }
+  out.commit();
+}
+
+}  // namespace tool

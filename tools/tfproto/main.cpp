@@ -1,0 +1,122 @@
+// The command line of tfproto.
+#include <tfproto/simd/backend.hpp>
+
+#include <CLI/CLI.hpp>
+
+#include "commands.hpp"
+#include "problems.hpp"
+
+namespace tool {
+namespace {
+
+/// Calls `set` with the format that the option names.
+template <class Set>
+void add_format(CLI::App& command, const std::string& flag, const std::string& help, Set set) {
+  command
+      .add_option_function<std::string>(
+          flag,
+          [set](const std::string& name) {
+            set(name == "binary" ? format::binary : name == "json" ? format::json : format::text);
+          },
+          help)
+      ->check(CLI::IsMember({"binary", "json", "text"}));
+}
+
+void add_source(CLI::App& command, source_options& options) {
+  command.add_option("FILE", options.path, "The input, or - for standard input")->required();
+  command.add_option("--type", options.type, "The message, such as GraphDef; detected if left out")
+      ->type_name("NAME");
+  add_format(command, "--from", "The input's format; detected if left out",
+             [&options](format from) { options.from = from; });
+  command.add_flag("--ignore-unknown-fields", options.ignore_unknown_fields,
+                   "Skip names in JSON or text that the schema lacks");
+  command.add_flag("--unknown-any-as-bytes", options.unknown_any_as_bytes,
+                   "In JSON, an Any of an unknown type holds its bytes in base64");
+
+  const CLI::AsSizeValue size(false);
+  // The codecs recurse, and this many levels fit any usual stack.
+  command.add_option("--max-depth", options.limits.max_depth, "Levels of nesting (100)")
+      ->check(CLI::Range(0, 2000))
+      ->group("Limits");
+  command.add_option("--max-size", options.limits.max_size, "Of the message (2 GiB)")
+      ->transform(size)
+      ->group("Limits");
+  command
+      .add_option_function<std::size_t>(
+          "--max-memory", [&options](std::size_t bytes) { options.limits.max_memory = bytes; },
+          "For reading it (64 MiB and 40 times its size)")
+      ->transform(size)
+      ->group("Limits");
+}
+
+void add_output(CLI::App& command, std::string& path) {
+  command.add_option("-o,--output", path, "Replaced only once the output is whole")
+      ->type_name("OUT");
+}
+
+void add_convert(CLI::App& app, convert_options& options) {
+  CLI::App& command =
+      *app.add_subcommand("convert", "Convert a message between binary, JSON and text");
+  add_source(command, options.input);
+  add_format(command, "--to", "The output's format (json)",
+             [&options](format to) { options.to = to; });
+  add_output(command, options.output);
+  const auto json_flag = [&](const char* flag, bool& value, const char* help) {
+    command.add_flag(flag, value, help)->group("JSON output");
+  };
+  json_flag("--pretty", options.json.pretty, "One value a line");
+  json_flag("--original-names", options.json.original_names, "tensor_shape, not tensorShape");
+  json_flag("--enums-as-numbers", options.json.enums_as_numbers, "1, not \"DT_FLOAT\"");
+  json_flag("--int64-as-numbers", options.json.int64_as_numbers, "64-bit integers without quotes");
+  json_flag("--print-defaults", options.json.print_defaults, "Also fields that are zero or empty");
+  command.footer(
+      "Examples:\n"
+      "  tfproto convert model.pb --pretty\n"
+      "  tfproto convert model.json --to binary -o model.pb\n"
+      "  tfproto convert - --type NodeDef --to text < node.pb");
+  command.callback([&options] { convert(options); });
+}
+
+void add_schema(CLI::App& app, schema_options& options) {
+  CLI::App& command = *app.add_subcommand("schema", "Print a message type as .proto text");
+  command.add_option("NAME", options.type, "The message, such as GraphDef");
+  command.add_flag("--list", options.list, "List the built-in messages instead");
+  add_output(command, options.output);
+  command.footer("Example:\n  tfproto schema GraphDef -o graph.proto");
+  command.callback([&options] { schema(options); });
+}
+
+int run(int argc, char** argv) {
+  CLI::App app("Reads and writes TensorFlow's files, without TensorFlow.", "tfproto");
+  app.set_version_flag("--version", "tfproto " TFPROTO_VERSION " (SIMD: " +
+                                        std::string(tfproto::simd_backend()) + ")");
+  app.require_subcommand(1);
+  app.footer("Exit status: 0 success, 1 bad input or findings, 2 usage.");
+
+  convert_options converting;
+  add_convert(app, converting);
+  schema_options exporting;
+  add_schema(app, exporting);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& problem) {
+    return app.exit(problem) == 0 ? 0 : 2;
+  }
+  return 0;
+}
+
+}  // namespace
+}  // namespace tool
+
+int main(int argc, char** argv) {
+  try {
+    return tool::run(argc, argv);
+  } catch (const std::bad_alloc&) {
+    std::fputs("tfproto: out of memory\n", stderr);
+    return 1;
+  } catch (const std::exception& problem) {
+    std::fprintf(stderr, "tfproto: %s\n", problem.what());
+    return dynamic_cast<const tool::usage_error*>(&problem) != nullptr ? 2 : 1;
+  }
+}

@@ -1,0 +1,39 @@
+cli11_dep = dependency('CLI11', version: '>=2.1', include_type: 'system')
+
+# Most of the build's time is the code of the built-in types, so it is made in two halves at once.
+built_in_halves = []
+foreach half : ['0', '1']
+  built_in_halves += static_library(
+    'built_in_' + half,
+    'built_in_half.cpp',
+    cpp_args: '-DTFPROTO_HALF=' + half,
+    dependencies: tfproto_dep,
+  )
+endforeach
+
+tool_dep = declare_dependency(
+  include_directories: '.',
+  link_with: static_library(
+    'tool',
+    files(
+      'built_in.cpp',
+      'convert.cpp',
+      'detect.cpp',
+      'output.cpp',
+      'schema.cpp',
+      'source.cpp',
+    ),
+    link_with: built_in_halves,
+    dependencies: tfproto_json_dep,
+  ),
+  dependencies: tfproto_json_dep,
+)
+
+tool_exe = executable(
+  'tfproto',
+  'main.cpp',
+  cpp_args: '-DTFPROTO_VERSION="' + meson.project_version() + '"',
+  dependencies: [tool_dep, cli11_dep],
+  override_options: ['optimization=0'],
+  install: true,
+)
