@@ -1,0 +1,82 @@
+# shellcheck shell=bash
+# Sourced by the other scripts: finds the repository, and installs what a job needs.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/tfproto
+shared=${TFPROTO_SHARED:-$root/../shared}
+export root cache shared
+
+# Progress goes to standard error, so that a command's own output can be piped.
+say() { printf '%s\n' "$*" >&2; }
+die() {
+  say "dev: $*"
+  exit 1
+}
+
+# need_apt PACKAGE...: installs those that are missing. Elsewhere than on Debian and its kin, they
+# are left to the user and to Meson's wraps.
+need_apt() {
+  command -v dpkg-query >/dev/null || return 0
+  local package missing=() sudo=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || die "as root, run: apt-get install ${missing[*]}"
+    sudo=(sudo)
+  fi
+  say "Installing with apt-get: ${missing[*]}"
+  "${sudo[@]}" apt-get update -qq >&2
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null >/dev/null
+}
+
+# need_conda NAME PACKAGE...: makes the environment $cache/NAME. Fails if micromamba is missing.
+need_conda() {
+  local prefix=$cache/$1
+  shift
+  [[ $(cat "$prefix/.packages" 2>/dev/null) == "$*" ]] && return 0
+  command -v micromamba >/dev/null || {
+    say "micromamba is needed to install from conda-forge: $*"
+    return 1
+  }
+  say "Installing from conda-forge into $prefix: $*"
+  local action=create
+  [[ -d $prefix/conda-meta ]] && action=install
+  micromamba "$action" -y -q -p "$prefix" -c conda-forge "$@" >&2 || return 1
+  echo "$*" >"$prefix/.packages"
+}
+
+# libprotobuf 35, upb, protoc and the compiler they were built with, in $cache/protobuf.
+need_protobuf() { need_conda protobuf libprotobuf=7.35.1 gxx_linux-64=14 pkg-config; }
+
+need_build_tools() {
+  local boost=libboost1.81-dev
+  if [[ -e /usr/include/boost/pfr/core.hpp ]] &&
+    (($(sed -n 's/^#define BOOST_VERSION //p' /usr/include/boost/version.hpp) >= 108100)); then
+    boost=
+  elif ! grep -qsx VERSION_CODENAME=bookworm /etc/os-release; then
+    boost=libboost-dev
+  fi
+  need_apt meson ninja-build g++ pkg-config $boost libsimdjson-dev doctest-dev libcli11-dev \
+    zlib1g-dev
+}
+
+# configure FOLDER [OPTION...]: sets up a Meson build once; later calls apply the options again.
+configure() {
+  local folder=$1
+  shift
+  mkdir -p "$folder"
+  local log=$folder/configure.log action=(setup "$folder" "$root")
+  [[ -e $folder/build.ninja ]] && action=(configure "$folder")
+  [[ ${action[0]} == configure && $# == 0 ]] && return 0
+  meson "${action[@]}" "$@" >"$log" 2>&1 || {
+    cat "$log" >&2
+    return 1
+  }
+}
+
+# Ninja's own choice, two more jobs than cores, only costs memory with files this large.
+job_count() { getconf _NPROCESSORS_ONLN; }
