@@ -43,6 +43,8 @@ struct field_descriptor {
   /// The width of the C++ integer or enum that holds a value, or a map's key; otherwise 0.
   std::uint8_t bits = 0;
   std::uint8_t key_bits = 0;
+  /// The length of a value that is a `std::array` of bytes; otherwise UINT32_MAX.
+  std::uint32_t max_bytes = UINT32_MAX;
   /// The length of a `std::array` member; otherwise SIZE_MAX.
   std::size_t max_count = SIZE_MAX;
   field_default default_value;
@@ -122,6 +124,9 @@ constexpr field_descriptor describe_coding() noexcept {
   made.key_bits = integer_bits<typename Code::key>;
   if constexpr (Code::how == holder::array) {
     made.max_count = std::tuple_size_v<typename Code::stored>;
+  }
+  if constexpr (Code::type == field_type::bytes && requires { std::tuple_size<value>::value; }) {
+    made.max_bytes = std::tuple_size_v<value>;
   }
   if constexpr (Code::type == field_type::enumeration) made.enum_type = &enum_descriptor_of<value>;
   if constexpr (is_message(Code::type)) made.message_type = &describe_message<value>;

@@ -31,6 +31,8 @@ struct enum_descriptor {
 
   /// How many of the first values are numbered 0, 1, 2 and so on.
   std::size_t dense = 0;
+  /// Whether the C++ enum's underlying type is unsigned.
+  bool is_unsigned = false;
 };
 
 namespace detail {
@@ -121,6 +123,7 @@ inline constexpr bool is_closed_enum<E> = true;
 template <class E>
 inline constexpr enum_descriptor enum_descriptor_of = [] {
   enum_descriptor made{full_name_of<E>(), {}, is_closed_enum<E>};
+  made.is_unsigned = std::is_unsigned_v<std::underlying_type_t<E>>;
   if constexpr (requires { schema<E>::values; }) {
     made.values = schema<E>::values;
   } else {
