@@ -2,9 +2,8 @@
 #pragma once
 
 #include <tfproto/core/decimal/print_float.hpp>
-
-#include <initializer_list>
-#include <string_view>
+#include <tfproto/reflect/descriptor.hpp>
+#include <tfproto/wire/format.hpp>
 
 namespace tfproto::detail {
 
@@ -25,6 +24,36 @@ std::string_view spell_real(number_room& room, unsigned_of<sizeof(T)> bits) noex
   if (magnitude == format::infinity) return magnitude == bits ? "inf" : "-inf";
   if (bits == format::sign_bit) return "-0";
   return {room, bytes_between(room, print_float_bits<T>(room, bits))};
+}
+
+/// Spells a number, bool or enum from the value that the wire format holds.
+inline std::string_view spell_number(number_room& room, const field_descriptor& field,
+                                     std::uint64_t value) noexcept {
+  using enum field_type;
+  switch (field.type) {
+    case float32:
+      return spell_real<float>(room, static_cast<std::uint32_t>(value));
+    case float64:
+      return spell_real<double>(room, value);
+    case boolean:
+      return value != 0 ? "true" : "false";
+    case enumeration:
+      if (const enum_value* named = field.enum_type->find(from_varint<int32>(value))) {
+        return named->name;
+      }
+      [[fallthrough]];
+    case int32:
+    case sfixed32:
+      return spell_integer(room, from_varint<int32>(value));
+    case int64:
+    case sfixed64:
+      return spell_integer(room, from_varint<int64>(value));
+    case sint32:
+    case sint64:
+      return spell_integer(room, from_varint<sint64>(value));
+    default:
+      return spell_integer(room, value);
+  }
 }
 
 /// Writes one byte of a string, as at most four printable ASCII characters. Returns their end.

@@ -143,35 +143,6 @@ class text_printer : public failure {
     out_.end_line();
   }
 
-  static std::string_view spell_number(number_room& room, const field_descriptor& field,
-                                       std::uint64_t value) noexcept {
-    using enum field_type;
-    switch (field.type) {
-      case float32:
-        return spell_real<float>(room, static_cast<std::uint32_t>(value));
-      case float64:
-        return spell_real<double>(room, value);
-      case boolean:
-        return value != 0 ? "true" : "false";
-      case enumeration:
-        if (const enum_value* named = field.enum_type->find(from_varint<int32>(value))) {
-          return named->name;
-        }
-        [[fallthrough]];
-      case int32:
-      case sfixed32:
-        return spell_integer(room, from_varint<int32>(value));
-      case int64:
-      case sfixed64:
-        return spell_integer(room, from_varint<int64>(value));
-      case sint32:
-      case sint64:
-        return spell_integer(room, from_varint<sint64>(value));
-      default:
-        return spell_integer(room, value);
-    }
-  }
-
   /// Prints an Any's payload as a message, if it can be read as one within the limits.
   bool expand_any(const char* p, const char* end) {
     const std::string_view url = find_raw_field(p, end, make_tag(1, wire_type::length)).bytes;

@@ -1,0 +1,72 @@
+// Writing schemas as .proto text, so that other languages can read what C++ structs write.
+#pragma once
+
+#include <tfproto/core/result.hpp>
+#include <tfproto/text/proto/printer.hpp>
+
+namespace tfproto {
+
+struct to_proto_options {
+  /// Writes edition 2023 even where proto3 or proto2 could say everything.
+  bool use_edition = false;
+};
+
+struct proto_file {
+  /// As other files import it, such as `tensorflow/serving.proto`.
+  std::string path;
+  std::string text;
+};
+
+/// One file with `root` and all that it reaches, which imports only well-known types. Types of
+/// other packages are carried into that of `root`. Fails, naming the cause, on what no .proto file
+/// can say.
+inline result<std::string> to_proto(const message_descriptor& root,
+                                    const to_proto_options& options = {}) {
+  detail::proto_tree tree(detail::well_known_file(root.full_name));
+  if (!tree.add(root) || !tree.nest()) return tree.reason();
+  const detail::proto_file_plan file{{}, tree.nodes.front().package, tree.tops};
+  detail::proto_symbols symbols(tree);
+  if (!symbols.assign(&file.package)) return tree.reason();
+
+  std::string text;
+  const detail::string_sink<std::string> append{&text};
+  detail::proto_printer(tree, symbols, detail::sink_ref(append))
+      .print(file, {&file, 1}, options.use_edition);
+  return text;
+}
+
+template <message T>
+result<std::string> to_proto(const to_proto_options& options = {}) {
+  return to_proto(descriptor<T>(), options);
+}
+
+/// A file for each package that the messages and enums reach, dependencies first. Packages that
+/// use each other are split into more files. Well-known types are imported, even if listed.
+inline result<std::vector<proto_file>> to_proto_files(
+    std::span<const message_descriptor* const> messages,
+    std::span<const enum_descriptor* const> extra_enums = {},
+    const to_proto_options& options = {}) {
+  detail::proto_tree tree({});
+  for (const message_descriptor* type : messages) {
+    if (!tree.add(*type)) return tree.reason();
+  }
+  for (const enum_descriptor* type : extra_enums) {
+    if (!tree.add(*type)) return tree.reason();
+  }
+  detail::proto_symbols symbols(tree);
+  std::vector<detail::proto_file_plan> plans;
+  if (!tree.nest() || !symbols.assign(nullptr) || !detail::proto_file_planner(tree).plan(plans)) {
+    return tree.reason();
+  }
+
+  std::vector<proto_file> files;
+  for (const detail::proto_file_plan& plan : plans) {
+    files.push_back({plan.path, {}});
+    const detail::string_sink<std::string> append{&files.back().text};
+    detail::proto_printer(tree, symbols, detail::sink_ref(append))
+        .print(plan, plans, options.use_edition);
+  }
+  return files;
+}
+
+}  // namespace tfproto
