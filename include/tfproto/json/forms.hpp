@@ -89,8 +89,34 @@ constexpr void write_json_key(const planned_field& planned, std::string_view mem
   out.put("\":");
 }
 
+/// The index of a key that an earlier field has too, or `nowhere`.
+constexpr std::size_t find_repeated_key(const name_table& keys) noexcept {
+  for (std::size_t i = 1; i < keys.size; ++i) {
+    const std::string_view key = keys[i];
+    for (std::size_t j = 0; j < i; ++j) {
+      const std::size_t size = keys.entries[j + 1].end - keys.entries[j].end;
+      if (size == key.size() && keys[j] == key) return i;
+    }
+  }
+  return nowhere;
+}
+
+/// `a_b` and `aB` suit the wire format, but are one key in JSON.
 template <class T>
-inline constexpr const name_table& json_keys_of = names_of<T, write_json_key, 16>;
+constexpr const name_table& distinct_json_keys() noexcept {
+  constexpr const name_table& keys = names_of<T, write_json_key, 16>;
+  if constexpr (summary_of<T>::declared_name.empty()) {
+    constexpr std::size_t repeated = report_name_mistake<T>() ? find_repeated_key(keys) : nowhere;
+    if constexpr (repeated != nowhere) {
+      static_assert(report_mistake<T, typename reflection<T>::members, mistake::duplicate_json_name,
+                                   reflection<T>::plan.by_number[repeated].member>());
+    }
+  }
+  return keys;
+}
+
+template <class T>
+inline constexpr const name_table& json_keys_of = distinct_json_keys<T>();
 
 /// The type that the decimal routines take for an integer or float member.
 template <class T>

@@ -111,25 +111,6 @@ struct listed_members<T, type_list<Fields...>> {
   }
 };
 
-/// Initialises a member of any type.
-struct any_member {
-  template <class T>
-  operator T&() const&& noexcept;
-  template <class T>
-  operator T&() const& noexcept;
-};
-
-/// PFR counts each element of a C array as a member. Parentheses do not elide braces, and so do
-/// not take that many initialisers.
-template <class T, std::size_t... Is>
-constexpr bool has_c_array([[maybe_unused]] std::index_sequence<Is...> counted) noexcept {
-#if defined(__cpp_aggregate_paren_init)
-  return sizeof...(Is) > 1 && !requires { T(((void)Is, any_member{})...); };
-#else
-  return false;
-#endif
-}
-
 /// The compiler's spelling of a type, with its namespaces.
 template <class T>
 consteval auto type_name() {

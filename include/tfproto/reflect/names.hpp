@@ -93,6 +93,21 @@ constexpr std::size_t write_names(const planned_field* planned, std::size_t coun
   return out.size;
 }
 
+/// Whether the names are good. Generated structs, which all declare their names, are spared the
+/// cost.
+template <class T>
+constexpr bool report_name_mistake() noexcept {
+  if constexpr (summary_of<T>::declared_name.empty()) {
+    constexpr const auto& plan = reflection<T>::plan;
+    constexpr member_mistake found =
+        find_name_mistake({plan.by_number, plan.size}, member_names<T>.data());
+    static_assert(
+        report_mistake<T, typename reflection<T>::members, found.problem, found.member>());
+    return found.problem == mistake::none;
+  }
+  return true;
+}
+
 template <std::size_t Count, std::size_t TextSize>
 struct name_storage {
   name_entry entries[Count + 1];
@@ -102,6 +117,7 @@ struct name_storage {
 /// `Padding` bytes after the text may be read.
 template <class T, name_writer Write, std::size_t Padding>
 inline constexpr auto stored_names = [] {
+  report_name_mistake<T>();
   constexpr const auto& plan = reflection<T>::plan;
   constexpr std::size_t size =
       write_names(plan.by_number, plan.size, member_names<T>.data(), Write, nullptr, nullptr);

@@ -52,10 +52,12 @@ inline constexpr member_facts facts_of<oneof<Alts...>, Shape>{
 enum class mistake : std::uint8_t {
   none,
   unsupported_type,
+  c_array,
   unsupported_key,
   illegal_number,
   duplicate_number,
   duplicate_name,
+  duplicate_json_name,
   illegal_name,
   unsuitable_option,
   annotated_twice,
@@ -200,25 +202,5 @@ constexpr message_plan<Capacity> make_plan(const member_facts* const* members,
   if (plan.problem != mistake::none) plan.size = 0;
   return plan;
 }
-
-/// Instantiated for its one message. The compiler prints the struct and the member before it.
-template <class Struct, fixed_string Member, mistake Problem>
-struct in_member {
-  static_assert(Problem != mistake::unsupported_type,
-                "tfproto: this member's type is not supported");
-  static_assert(Problem != mistake::unsupported_key,
-                "tfproto: a map's key must be an integer, bool or string");
-  static_assert(Problem != mistake::illegal_number,
-                "tfproto: a field number must be 1 to 536870911, and not 19000 to 19999");
-  static_assert(Problem != mistake::duplicate_number,
-                "tfproto: this member's field number is already taken");
-  static_assert(Problem != mistake::duplicate_name, "tfproto: this member's name is already taken");
-  static_assert(Problem != mistake::illegal_name, "tfproto: a field's name must be an identifier");
-  static_assert(Problem != mistake::unsuitable_option,
-                "tfproto: an option does not suit this member's type");
-  static_assert(Problem != mistake::annotated_twice, "tfproto: this member is annotated twice");
-  static_assert(Problem != mistake::second_unknown_fields,
-                "tfproto: a message has at most one unknown_fields member");
-};
 
 }  // namespace tfproto::detail

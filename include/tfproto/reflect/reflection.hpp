@@ -1,8 +1,7 @@
 // A message as the formats see it: a list of fields in the order of their numbers.
 #pragma once
 
-#include <tfproto/reflect/members.hpp>
-#include <tfproto/reflect/plan.hpp>
+#include <tfproto/reflect/mistakes.hpp>
 
 namespace tfproto::detail {
 
@@ -123,7 +122,7 @@ constexpr auto find_members() noexcept {
     if constexpr (!summary_of<T>::declared_name.empty()) {
       return pfr_members<T, indices>{};
     } else if constexpr (has_c_array<T>(indices{})) {
-      static_assert(never<T>, "tfproto: a C array member is not supported; use std::array");
+      static_assert(report_mistake<T, c_array_search<T, indices::size()>, mistake::c_array, 0>());
       return none{};
     } else {
       return pfr_members<T, indices>{};
@@ -139,15 +138,6 @@ consteval auto plan_message(type_list<Members...> /*members*/, type_list<Fields.
   const std::size_t offsets[] = {Members::offset..., 0};
   const annotation notes[] = {{offset_of<T, Fields::pointer>, Fields::options}..., {}};
   return make_plan<capacity>(facts, offsets, sizeof...(Members), notes, sizeof...(Fields));
-}
-
-template <class T, class Members, mistake Problem, std::size_t Member>
-constexpr bool report_mistake() noexcept {
-  if constexpr (Problem != mistake::none) {
-    constexpr std::string_view text = Members::names()[Member];
-    return sizeof(in_member<T, fixed_string<text.size() + 1>(text), Problem>) != 0;
-  }
-  return true;
 }
 
 template <class T>

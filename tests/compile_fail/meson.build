@@ -1,0 +1,9 @@
+# The script reads GCC's and Clang's diagnostics, and needs Boost.PFR on the default include path.
+if cpp.get_argument_syntax() == 'gcc' and cpp.check_header('boost/pfr/core.hpp')
+  test(
+    'compile_fail',
+    find_program('run.sh'),
+    args: cpp.cmd_array() + get_option('cpp_args') + ['-I' + meson.project_source_root() / 'include'],
+    timeout: 600,
+  )
+endif

@@ -1,0 +1,49 @@
+// Mistakes that must not compile. Each is chosen by a macro, and its comment lists, between bars,
+// what the compiler's one error must say.
+#include <tfproto/json/write.hpp>
+#include <tfproto/wire/decode.hpp>
+#include <tfproto/wire/encode.hpp>
+
+using tfproto::as;
+using tfproto::field;
+using tfproto::fields;
+
+struct Culprit {
+  std::int32_t first = 0;
+#if defined(DUPLICATE_NUMBER)  // wrong | number is already taken
+  std::int32_t wrong = 0;
+  using proto = fields<field<&Culprit::wrong, 1>>;
+#elif defined(DUPLICATE_IN_ONEOF)   // wrong | number is already taken
+  tfproto::oneof<tfproto::alt<"a", 1, bool>> wrong;
+#elif defined(NUMBER_ZERO)          // wrong | must be 1 to 536870911
+  std::int32_t wrong = 0;
+  using proto = fields<field<&Culprit::wrong, 0>>;
+#elif defined(NUMBER_RESERVED)      // wrong | not 19000 to 19999
+  std::int32_t wrong = 0;
+  using proto = fields<field<&Culprit::first, 18999>>;
+#elif defined(UNSUPPORTED_MEMBER)   // wrong | type is not supported
+  std::vector<std::vector<float>> wrong;
+#elif defined(C_ARRAY)              // wrong | use std::array
+  std::string name;
+  float wrong[3] = {};
+  char more[20] = {};
+  std::vector<int> last;
+#elif defined(UNSUITABLE_OPTION)    // wrong | option does not suit
+  float wrong = 0;
+  using proto = fields<field<&Culprit::wrong, as::zigzag>>;
+#elif defined(DUPLICATE_NAME)       // wrong | name is already taken
+  std::int32_t wrong = 0;
+  using proto = fields<field<&Culprit::wrong, tfproto::name<"first">>>;
+#elif defined(DUPLICATE_JSON_NAME)  // first_ | JSON name is already taken
+  std::int32_t first_ = 0;
+#elif defined(ILLEGAL_NAME)         // wrong | must be an identifier
+  tfproto::oneof<tfproto::alt<"two words", 2, bool>> wrong;
+#elif defined(VIEW_OF_TEMPORARY)    // view_of_a_temporary | deleted
+  std::string_view text;
+#endif
+};
+
+int main() {
+  const auto msg = tfproto::decode<Culprit>(std::string("\x08\x01"));
+  return msg && tfproto::encode(*msg) && tfproto::to_json(*msg) ? 0 : 1;
+}
