@@ -64,18 +64,28 @@ need_build_tools() {
     zlib1g-dev
 }
 
-# configure FOLDER [OPTION...]: sets up a Meson build once; later calls apply the options again.
+# libprotobuf and protoc are the tests' oracles.
+need_test_tools() {
+  need_build_tools
+  need_apt protobuf-compiler libprotobuf-dev
+}
+
+# configure FOLDER [OPTION...]: sets up a Meson build. It is done again when the options change,
+# or when packages were installed that Meson may have found missing.
 configure() {
   local folder=$1
   shift
   mkdir -p "$folder"
-  local log=$folder/configure.log action=(setup "$folder" "$root")
-  [[ -e $folder/build.ninja ]] && action=(configure "$folder")
-  [[ ${action[0]} == configure && $# == 0 ]] && return 0
-  meson "${action[@]}" "$@" >"$log" 2>&1 || {
+  local stamp=$folder/configured.txt log=$folder/configure.log again=()
+  if [[ -e $folder/build.ninja ]]; then
+    [[ $stamp -nt /var/lib/dpkg/status && $(cat "$stamp") == "$*" ]] && return 0
+    again=(--reconfigure)
+  fi
+  meson setup "${again[@]}" "$@" "$folder" "$root" >"$log" 2>&1 || {
     cat "$log" >&2
     return 1
   }
+  echo "$*" >"$stamp"
 }
 
 # Ninja's own choice, two more jobs than cores, only costs memory with files this large.
