@@ -96,6 +96,8 @@ constexpr auto default_of() noexcept {
   constexpr field_options options = reflection<T>::plan.by_number[Slot::index].options;
   if constexpr (is_text(Slot::code::type)) {
     return options.default_text;
+  } else if constexpr (is_closed_enum<value> && !Slot::has_default) {
+    return static_cast<value>(enum_descriptor_of<value>.values[0].number);
   } else if constexpr (options.default_kind == constant_kind::real) {
     return static_cast<value>(std::bit_cast<double>(options.default_bits));
   } else if constexpr (options.default_kind == constant_kind::signed_integer) {
