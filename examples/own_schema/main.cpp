@@ -20,7 +20,8 @@ int main() {
   const auto loaded = tfproto::decode<game::view::SaveGame>(wire, arena).value();
   const std::string json = tfproto::to_json(loaded).value();
   std::puts(json.c_str());
-  const bool right = json == R"({"savedAt":"1970-01-02T00:00:00Z","difficulty":"HARD",)"
-                             R"("inventory":[{"name":"sword","damage":7}],"reputation":{"guild":-3}})";
+  const bool right = json ==
+                     R"({"savedAt":"1970-01-02T00:00:00Z","difficulty":"HARD",)"
+                     R"("inventory":[{"name":"sword","damage":7}],"reputation":{"guild":-3}})";
   return right ? 0 : 1;
 }

@@ -35,7 +35,8 @@ inline std::string read_file(const std::string& path) {
   REQUIRE_MESSAGE(file != nullptr, "cannot open ", path);
   std::string bytes;
   char block[65536];
-  while (const std::size_t size = std::fread(block, 1, sizeof block, file)) bytes.append(block, size);
+  while (const std::size_t size = std::fread(block, 1, sizeof block, file))
+    bytes.append(block, size);
   std::fclose(file);
   return bytes;
 }

@@ -1,0 +1,96 @@
+#include "oracle.hpp"
+
+#include <google/protobuf/descriptor.pb.h>
+#include <google/protobuf/dynamic_message.h>
+#include <google/protobuf/io/coded_stream.h>
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
+
+#include <algorithm>
+#include <memory>
+#include <sstream>
+#include <support/bytes.hpp>
+
+namespace oracle {
+namespace {
+
+namespace pb = google::protobuf;
+
+struct schema {
+  explicit schema(const std::string& path) {
+    pb::FileDescriptorSet set;
+    REQUIRE(set.ParseFromString(support::read_file(path)));
+    for (const pb::FileDescriptorProto& file : set.file()) {
+      files.push_back(pool.BuildFile(file));
+      REQUIRE(files.back() != nullptr);
+    }
+  }
+
+  pb::DescriptorPool pool;
+  std::vector<const pb::FileDescriptor*> files;
+};
+
+template <class... Parts>
+std::string line(const Parts&... parts) {
+  std::ostringstream text;
+  ((text << parts << ' '), ...);
+  return text.str();
+}
+
+template <class Scope>
+void describe_enums(const Scope& scope, std::vector<std::string>& lines) {
+  for (int i = 0; i < scope.enum_type_count(); ++i) {
+    const pb::EnumDescriptor& type = *scope.enum_type(i);
+    lines.push_back(line("enum", type.full_name()));
+    for (int v = 0; v < type.value_count(); ++v) {
+      lines.push_back(
+          line("value", type.full_name(), type.value(v)->name(), type.value(v)->number()));
+    }
+  }
+}
+
+void describe_message(const pb::Descriptor& type, std::vector<std::string>& lines) {
+  lines.push_back(line(type.options().map_entry() ? "entry" : "message", type.full_name()));
+  for (int i = 0; i < type.field_count(); ++i) {
+    const pb::FieldDescriptor& field = *type.field(i);
+    lines.push_back(
+        line("field", field.full_name(), field.number(), field.type_name(), field.json_name(),
+             field.is_repeated(), field.is_packed(), field.has_presence(),
+             field.message_type() != nullptr ? field.message_type()->full_name() : "",
+             field.enum_type() != nullptr ? field.enum_type()->full_name() : "",
+             field.real_containing_oneof() != nullptr ? field.containing_oneof()->name() : ""));
+  }
+  describe_enums(type, lines);
+  for (int i = 0; i < type.nested_type_count(); ++i) describe_message(*type.nested_type(i), lines);
+}
+
+}  // namespace
+
+std::string deterministic(const std::string& type, const std::string& bytes) {
+  static const schema tensorflow(support::source_path("schema/tensorflow.binpb"));
+  pb::DynamicMessageFactory factory;
+  const std::unique_ptr<pb::Message> msg(
+      factory.GetPrototype(tensorflow.pool.FindMessageTypeByName(type))->New());
+  REQUIRE(msg->ParseFromString(bytes));
+  std::string out;
+  {
+    pb::io::StringOutputStream stream(&out);
+    pb::io::CodedOutputStream coded(&stream);
+    coded.SetSerializationDeterministic(true);
+    REQUIRE(msg->SerializeToCodedStream(&coded));
+  }
+  return out;
+}
+
+std::vector<std::string> describe(const std::string& path) {
+  const schema all(path);
+  std::vector<std::string> lines;
+  for (const pb::FileDescriptor* file : all.files) {
+    describe_enums(*file, lines);
+    for (int i = 0; i < file->message_type_count(); ++i)
+      describe_message(*file->message_type(i), lines);
+  }
+  std::sort(lines.begin(), lines.end());
+  return lines;
+}
+
+}  // namespace oracle

@@ -1,0 +1,48 @@
+if not protoc.found()
+  subdir_done()
+endif
+
+generator_sources = files('generated_test.cpp')
+foreach name : ['base', 'forward', 'names']
+  generator_sources += custom_target(
+    input: name + '.proto',
+    output: name + '.tfproto.hpp',
+    command: [generate_command, '--proto_path=@CURRENT_SOURCE_DIR@', '@INPUT@'],
+    depends: generator_exe,
+  )
+endforeach
+test_programs += {
+  'name': 'generated',
+  'sources': generator_sources,
+  'include_directories': include_directories('.'),
+}
+
+test(
+  'generator_errors',
+  bash,
+  args: [files('errors_test.sh'), generator_exe],
+  env: test_env,
+)
+
+onnx_schema = shared_dir / 'corpus/schema/onnx.binpb'
+if fs.exists(onnx_schema)
+  # Meson's outputs cannot be in a subfolder, as this schema's header is, but its index can include it.
+  onnx_header = custom_target(
+    output: 'onnx_index.tfproto.hpp',
+    command: [
+      generate_command,
+      '--tfproto_opt=index=onnx_index.tfproto.hpp',
+      '--descriptor_set_in=' + onnx_schema,
+      'onnx/onnx.proto',
+    ],
+    depends: generator_exe,
+  )
+  test_programs += {
+    'name': 'onnx_models',
+    'sources': [files('onnx_test.cpp'), onnx_header],
+    'dependencies': tfproto_json_dep,
+    'include_directories': include_directories('.'),
+  }
+else
+  test('onnx_models', bash, args: ['-c', 'exit 77'])
+endif

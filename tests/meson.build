@@ -1,0 +1,71 @@
+doctest_dep = dependency('doctest', include_type: 'system')
+test_main = static_library(
+  'test_main',
+  'support/main.cpp',
+  dependencies: doctest_dep,
+  override_options: ['optimization=0'],
+  build_by_default: false,
+)
+test_dep = declare_dependency(
+  include_directories: '.',
+  link_with: test_main,
+  dependencies: [tfproto_dep, doctest_dep],
+)
+
+shared_dir = meson.project_source_root() / get_option('shared')
+test_env = {
+  'TFPROTO_SHARED': shared_dir,
+  'TFPROTO_SOURCE': meson.project_source_root(),
+}
+
+if protoc.found()
+  test_env += {'TFPROTO_PROTOC': protoc.full_path()}
+endif
+bash = find_program('bash')
+
+# Each folder adds its programs: a name, sources, and optionally dependencies, an optimization
+# level, extra environment, and targets that the program runs.
+test_programs = []
+foreach folder : [
+  'core',
+  'reflect',
+  'simd',
+  'wire',
+  'json',
+  'text',
+  'tf/tensors',
+  'tf/rules',
+  'io/records',
+  'io/models',
+  'corpus',
+  'generator',
+  'tool',
+  'compile_fail',
+  'conformance',
+]
+  subdir(folder)
+endforeach
+
+foreach program : test_programs
+  test(
+    program['name'],
+    executable(
+      program['name'] + '_test',
+      program['sources'],
+      dependencies: [test_dep, program.get('dependencies', [])],
+      include_directories: program.get('include_directories', []),
+      override_options: ['optimization=' + program.get('optimization', '0')],
+      build_by_default: false,
+    ),
+    env: test_env + program.get('env', {}),
+    depends: program.get('depends', []),
+    timeout: 600,
+  )
+endforeach
+
+executable(
+  'all_floats',
+  'exhaustive/all_floats.cpp',
+  dependencies: tfproto_dep,
+  build_by_default: false,
+)
