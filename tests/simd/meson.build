@@ -3,6 +3,7 @@ test_programs += {
   'sources': files(
     'backend_test.cpp',
     'base64_test.cpp',
+    'crc32c_test.cpp',
     'decimal_parse_test.cpp',
     'decimal_print_test.cpp',
     'dims_test.cpp',

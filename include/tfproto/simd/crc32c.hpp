@@ -1,0 +1,36 @@
+// CRC-32C (Castagnoli), which guards TensorFlow's records and checkpoints.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+
+#include <tfproto/core/port.hpp>
+#include <tfproto/simd/backend.hpp>
+#include <tfproto/simd/crc32c/instruction.hpp>
+#include <tfproto/simd/crc32c/portable.hpp>
+
+namespace tfproto::detail::simd {
+
+inline constexpr std::uint32_t crc32c_mask_delta = 0xa282ead8;
+
+/// The form in which TensorFlow stores a CRC, so that the CRC of data that holds CRCs stays strong.
+constexpr std::uint32_t mask_crc32c(std::uint32_t crc) noexcept {
+  return std::rotr(crc, 15) + crc32c_mask_delta;
+}
+constexpr std::uint32_t unmask_crc32c(std::uint32_t masked) noexcept {
+  return std::rotl(masked - crc32c_mask_delta, 15);
+}
+
+inline namespace TFPROTO_SIMD_NAMESPACE {
+
+/// The CRC of the bytes that gave `crc`, followed by these. The CRC of no bytes is 0.
+inline std::uint32_t crc32c(std::uint32_t crc, const char* p, std::size_t size) noexcept {
+#if TFPROTO_CRC_INSTRUCTION
+  if (crc_instruction::present()) return crc_instruction::crc32c(crc, p, size);
+#endif
+  return portable::crc32c(crc, p, size);
+}
+
+}  // namespace TFPROTO_SIMD_NAMESPACE
+}  // namespace tfproto::detail::simd
