@@ -66,14 +66,14 @@ class sink_ref {
  public:
   template <sink Sink>
   explicit sink_ref(Sink& target) noexcept
-      : target_(const_cast<std::remove_const_t<Sink>*>(&target)), send_(&send_to<Sink>) {}
+      : target_(const_cast<void*>(reinterpret_cast<const void*>(&target))), send_(&send_to<Sink>) {}
 
   bool send(std::string_view piece) const { return piece.empty() || send_(target_, piece); }
 
  private:
   template <class Sink>
   static bool send_to(void* erased, std::string_view piece) {
-    Sink& target = *static_cast<Sink*>(erased);
+    Sink& target = *reinterpret_cast<Sink*>(erased);  // which may be a function
     if constexpr (output_stream<Sink>) {
       return !target.write(piece.data(), static_cast<std::ptrdiff_t>(piece.size())).fail();
     } else if constexpr (std::is_same_v<decltype(target(piece)), bool>) {
