@@ -58,7 +58,7 @@ class memory : public failure {
 
   /// Notes that this call made `object`, so that `own` need not copy it.
   TFPROTO_INLINE bool adopt(const void* object, std::size_t size) {
-    return fresh_ || remember({object, size, size});
+    return fresh_ || remember({object, size});
   }
 
   TFPROTO_NOINLINE void* allocate_bytes(std::size_t size, std::size_t alignment) {
@@ -71,7 +71,6 @@ class memory : public failure {
   /// A block that this call made with room to spare. A span has no capacity, so it is kept here.
   struct block {
     const void* data;
-    std::size_t used;
     std::size_t capacity;
   };
 
@@ -83,15 +82,12 @@ class memory : public failure {
   TFPROTO_COLD void* regrow(const void* data, std::size_t used, std::size_t more,
                             std::size_t alignment) {
     block* known = blocks_ != nullptr ? find(data) : nullptr;
-    const bool grown_before = known != nullptr && known->data != nullptr && known->used == used;
-    if (grown_before && more <= known->capacity - used) {
-      known->used += more;
-      return const_cast<void*>(data);
-    }
+    const bool grown_before = known != nullptr && known->data != nullptr;
+    if (grown_before && more <= known->capacity - used) return const_cast<void*>(data);
     if (more > SIZE_MAX / 2 - used) return fail_budget();
     const std::size_t capacity = used + (grown_before ? most(more, used) : more);
     void* moved = allocate_bytes(capacity, alignment);
-    if (moved == nullptr || !remember({moved, used + more, capacity})) return nullptr;
+    if (moved == nullptr || !remember({moved, capacity})) return nullptr;
     std::memcpy(moved, data, used);
     return moved;
   }
