@@ -6,6 +6,7 @@
 #pragma once
 
 #include <tfproto/core/result.hpp>
+#include <tfproto/simd/utf8.hpp>
 
 #include <simdjson.h>
 
@@ -38,6 +39,10 @@ struct json_indexer {
     no_tokens_ = convert<std::uint32_t>(text.size());
     tokens = {&no_tokens_, 0};
     if (text.empty()) return outcome::indexed;
+    // simdjson's portable stage reads past a text that ends in the middle of a character.
+    if (byte_at(&text.back()) >= 0x80 && !simd::is_utf8(text.data(), text.size())) {
+      return outcome::lexical_fault;
+    }
 
     auto& stage = parser.stage_;
     if (stage == nullptr || stage->capacity() < text.size()) {
