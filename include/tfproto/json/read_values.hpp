@@ -108,10 +108,10 @@ class appender {
     } else if constexpr (how == holder::vector) {
       if (!from.charge(1, sizeof(element))) return nullptr;
       if (list_.capacity() == 0) list_.reserve(4);
-      return start_value(&list_.emplace_back());
+      return &list_.emplace_back();
     } else {
       if (size_ == capacity_ && !grow(from)) return nullptr;
-      return start_value(::new (static_cast<void*>(data_ + size_)) element());
+      return ::new (static_cast<void*>(data_ + size_)) element();
     }
   }
 
@@ -197,8 +197,9 @@ TFPROTO_NOINLINE token parse_list(typename Code::stored& list, token t, json_rea
     return r.each('[', t, [&](token at) -> token {
       bool known = true;
       value_type* element = out.next(r);
-      const token next =
-          element != nullptr ? parse_value<Code::type>(*element, known, at, r) : nullptr;
+      const token next = element != nullptr
+                             ? parse_value<Code::type>(*start_value(element), known, at, r)
+                             : nullptr;
       if (next == nullptr) return r.place(at), r.in_element(out.size());
       out.keep(known);
       return next;
@@ -292,6 +293,10 @@ token parse_field(void* msg, token t, json_reader& r) {
     if constexpr (code::type == field_type::enumeration) {
       typename code::value value{};
       t = parse_value<code::type>(value, known, t, r);
+      if (has_flag(code::flags, as::required) && t != nullptr && !known &&
+          !r.settings.allow_partial) {
+        return r.fail(errc::missing_required, t[-1], {"a required field has an unknown value"});
+      }
       auto* to = t != nullptr && known ? open_stored(select_stored<Slot>(msg), r) : &value;
       return to != nullptr ? (std::memmove(to, &value, sizeof value), t) : nullptr;
     } else {
