@@ -59,7 +59,7 @@ inline constexpr dtype_facts dtype_table[] = {
 inline constexpr auto dtype_count = static_cast<std::int32_t>(std::size(dtype_table));
 
 /// The facts of DT_INVALID for a _REF type or an unknown number.
-constexpr const dtype_facts& facts_of(tf::DataType type) noexcept {
+constexpr const dtype_facts& dtype_info(tf::DataType type) noexcept {
   const auto number = static_cast<std::int32_t>(type);
   return dtype_table[number > 0 && number < dtype_count ? number : 0];
 }
@@ -113,7 +113,7 @@ constexpr DataType base_type(DataType type) noexcept {
 
 /// False for DT_INVALID, and for a number that the schema lacks.
 constexpr bool is_valid(DataType type) noexcept {
-  return detail::facts_of(base_type(type)).kind != detail::dtype_kind::none;
+  return detail::dtype_info(base_type(type)).kind != detail::dtype_kind::none;
 }
 
 /// DT_FLOAT_REF for DT_FLOAT and for DT_FLOAT_REF. A type that is not valid stays as it is.
@@ -124,25 +124,25 @@ constexpr DataType ref_type(DataType type) noexcept {
 
 /// The bytes of one element; int4 and uint4 take a whole byte. As in TensorFlow, 0 for strings,
 /// resources, variants and _REF types.
-constexpr std::size_t dtype_size(DataType type) noexcept { return detail::facts_of(type).size; }
+constexpr std::size_t dtype_size(DataType type) noexcept { return detail::dtype_info(type).size; }
 
 /// These four exclude one another, and are false for _REF types.
 constexpr bool is_floating(DataType type) noexcept {
-  return detail::facts_of(type).kind == detail::dtype_kind::floating;
+  return detail::dtype_info(type).kind == detail::dtype_kind::floating;
 }
 constexpr bool is_complex(DataType type) noexcept {
-  return detail::facts_of(type).kind == detail::dtype_kind::complex;
+  return detail::dtype_info(type).kind == detail::dtype_kind::complex;
 }
-constexpr bool is_quantized(DataType type) noexcept { return detail::facts_of(type).quantized; }
+constexpr bool is_quantized(DataType type) noexcept { return detail::dtype_info(type).quantized; }
 constexpr bool is_integer(DataType type) noexcept {
-  return detail::facts_of(type).kind == detail::dtype_kind::integer && !is_quantized(type);
+  return detail::dtype_info(type).kind == detail::dtype_kind::integer && !is_quantized(type);
 }
 
 /// TensorFlow's name in C++ and in op definitions: "float", "half", "int32_ref". "INVALID" for a
 /// type that is not valid.
 constexpr std::string_view dtype_name(DataType type) noexcept {
   if (!is_valid(type)) return "INVALID";
-  std::string_view name = detail::facts_of(base_type(type)).ref_name;
+  std::string_view name = detail::dtype_info(base_type(type)).ref_name;
   if (!is_ref(type)) name.remove_suffix(4);
   return name;
 }

@@ -12,8 +12,8 @@ inline constexpr std::size_t tensor_block = 4096;
 
 /// Whether a C++ type whose dtype is `to` has every value of `from`, and as the same kind of thing.
 constexpr bool holds_exactly(tf::DataType to, tf::DataType from) noexcept {
-  const dtype_facts& wide = facts_of(to);
-  const dtype_facts& given = facts_of(from);
+  const dtype_facts& wide = dtype_info(to);
+  const dtype_facts& given = dtype_info(from);
   if (wide.kind != dtype_kind::integer) return wide.kind == given.kind && wide.size >= given.size;
   if (given.bits == 0 || (given.is_signed && !wide.is_signed)) return false;
   return wide.is_signed == given.is_signed ? wide.bits >= given.bits : wide.bits > given.bits;
@@ -21,8 +21,8 @@ constexpr bool holds_exactly(tf::DataType to, tf::DataType from) noexcept {
 
 /// Whether the two have the same values in the same bits, as int8 and qint8 do.
 constexpr bool same_bits(tf::DataType a, tf::DataType b) noexcept {
-  const dtype_facts& x = facts_of(a);
-  const dtype_facts& y = facts_of(b);
+  const dtype_facts& x = dtype_info(a);
+  const dtype_facts& y = dtype_info(b);
   return a == b || (x.bits != 0 && x.bits == y.bits && x.is_signed == y.is_signed);
 }
 
@@ -124,7 +124,7 @@ void widen_integers(const char* p, std::size_t count, T* out) noexcept {
 template <class T>
   requires std::is_integral_v<T>
 void widen_numbers(tf::DataType type, const char* p, std::size_t count, T* out) noexcept {
-  const dtype_facts& from = facts_of(type);
+  const dtype_facts& from = dtype_info(type);
   if constexpr (std::is_signed_v<T>) {
     if (from.is_signed) {
       if (from.bits == 4) return widen_integers<std::int8_t, 4>(p, count, out);

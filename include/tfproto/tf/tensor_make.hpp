@@ -51,9 +51,9 @@ TFPROTO_NOINLINE inline result<std::size_t> plan_tensor(tf::DataType given, std:
     return make_error(errc::invalid_argument, {"a tensor made of bytes needs the option dtype"});
   }
   if (const auto valid = validate_tensor_dtype(dtype); !valid) return valid.error();
-  const dtype_facts& to = facts_of(dtype);
+  const dtype_facts& to = dtype_info(dtype);
   const bool rounded = given == tf::DT_FLOAT && tf::is_floating(dtype) && to.size < sizeof(float);
-  const bool integers = facts_of(given).bits != 0 && to.bits != 0;
+  const bool integers = dtype_info(given).bits != 0 && to.bits != 0;
   if (raw ? to.size == 0 : given != dtype && !rounded && !integers) {
     return make_error(errc::invalid_argument,
                       {"a tensor of ", tf::dtype_name(dtype), " cannot be made of ",
@@ -76,7 +76,7 @@ TFPROTO_NOINLINE inline result<std::size_t> plan_tensor(tf::DataType given, std:
 /// Stores each value in `Bits`; an int4 keeps only its low four, as in TensorFlow.
 template <class Bits, class Values>
 result<void> store_integers(const Values& values, tf::DataType dtype, char* out) noexcept {
-  const dtype_facts& to = facts_of(dtype);
+  const dtype_facts& to = dtype_info(dtype);
   const std::uint64_t mask = ~std::uint64_t{0} >> (64 - to.bits);
   const std::uint64_t greatest = to.is_signed ? mask >> 1 : mask;
   for (std::size_t i = 0; i < std::size(values); ++i) {

@@ -132,7 +132,7 @@ inline result<void> validate_content(std::string_view content, tf::DataType dtyp
 }
 
 inline result<void> validate_tensor_dtype(tf::DataType dtype) noexcept {
-  if (facts_of(dtype).kind != dtype_kind::none) return {};
+  if (dtype_info(dtype).kind != dtype_kind::none) return {};
   if (dtype == tf::DT_INVALID) return make_error(errc::invalid_argument, {"no dtype is set"});
   if (tf::is_valid(dtype)) {
     return make_error(errc::invalid_argument,
