@@ -29,8 +29,24 @@ template <class T>
 inline constexpr probe_storage<T> probe{};
 #endif
 
-consteval std::size_t find_offset(const char* bytes, const void* member, std::size_t step) {
+/// Only testing for equality is standard, and that is too slow in a struct with a large array.
+/// There, Clang can fold the subtraction, and GCC can order the addresses.
+template <std::size_t Size>
+consteval std::size_t find_offset(const char (&bytes)[Size], const void* member, std::size_t step) {
   std::size_t offset = 0;
+  if constexpr (Size > 4096) {
+#if defined(__clang__)
+    offset = __builtin_constant_p(static_cast<const char*>(member) - bytes)
+                 ? static_cast<std::size_t>(static_cast<const char*>(member) - bytes)
+                 : 0;
+#elif defined(__GNUC__)
+    for (std::size_t jump = std::bit_floor(Size); jump != 0; jump /= 2) {
+      if (offset + jump < Size && static_cast<const void*>(bytes + offset + jump) <= member) {
+        offset += jump;
+      }
+    }
+#endif
+  }
   while (static_cast<const void*>(bytes + offset) != member) offset += step;
   return offset;
 }
@@ -96,6 +112,73 @@ struct pfr_members<T, std::index_sequence<Is...>> {
 
   static consteval std::array<std::string_view, sizeof...(Is)> names() {
     return {pfr_name<T, Is>()...};
+  }
+};
+
+/// Initialises a member of any type.
+struct any_member {
+  template <class T>
+  operator T&() const&& noexcept;
+  template <class T>
+  operator T&() const& noexcept;
+};
+
+/// The most initialisers that `T` takes, up to `High`.
+template <class T, std::size_t Low = 0, std::size_t High = 4096>
+constexpr std::size_t count_members() noexcept {
+  constexpr std::size_t middle = least((Low + High + 1) / 2, 2 * Low + 1);
+  constexpr bool fits = []<std::size_t... Is>(std::index_sequence<Is...>) {
+    return requires { T{((void)Is, any_member{})...}; };
+  }(std::make_index_sequence<middle>{});
+  if constexpr (Low == High) {
+    return Low;
+  } else {
+    return count_members<T, (fits ? middle : Low), (fits ? High : middle - 1)>();
+  }
+}
+
+/// `pfr::get`, for a struct known to have `Count` members. PFR has no public way to be told that.
+template <std::size_t I, std::size_t Count, class T>
+constexpr auto& counted_member(T& object) noexcept {
+  return boost::pfr::detail::sequence_tuple::get<I>(
+      boost::pfr::detail::tie_as_tuple(object, std::integral_constant<std::size_t, Count>{}));
+}
+
+template <class T, std::size_t I, std::size_t Count>
+consteval std::string_view counted_name() {
+  constexpr const auto* address = &counted_member<I, Count>(probe<T>.object);
+  return last_identifier(
+      spelling<typed_address<std::remove_cvref_t<decltype(*address)>>{address}>());
+}
+
+/// Older releases of PFR count down from one member for each bit of the struct, which for one
+/// with a large array takes minutes. We count those ourselves.
+template <class T>
+concept too_large_for_pfr = sizeof(T) > 1024 && requires(T& object) {
+  boost::pfr::detail::tie_as_tuple(object, std::integral_constant<std::size_t, 0>{});
+};
+
+template <class T>
+constexpr std::size_t member_count() noexcept {
+  if constexpr (too_large_for_pfr<T>) {
+    return count_members<T>();
+  } else {
+    return boost::pfr::tuple_size_v<T>;
+  }
+}
+
+template <too_large_for_pfr T, std::size_t... Is>
+struct pfr_members<T, std::index_sequence<Is...>> {
+  template <std::size_t I>
+  using type =
+      std::remove_reference_t<decltype(counted_member<I, sizeof...(Is)>(std::declval<T&>()))>;
+  using list =
+      type_list<member<type<Is>, find_offset(probe<T>.bytes,
+                                             &counted_member<Is, sizeof...(Is)>(probe<T>.object),
+                                             alignof(type<Is>))>...>;
+
+  static consteval std::array<std::string_view, sizeof...(Is)> names() {
+    return {counted_name<T, Is, sizeof...(Is)>()...};
   }
 };
 

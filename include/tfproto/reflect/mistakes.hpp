@@ -79,14 +79,6 @@ constexpr member_mistake find_name_mistake(std::span<const planned_field> planne
   return {};
 }
 
-/// Initialises a member of any type.
-struct any_member {
-  template <class T>
-  operator T&() const&& noexcept;
-  template <class T>
-  operator T&() const& noexcept;
-};
-
 /// PFR counts each element of a C array as a member. Parentheses do not elide braces, and so do
 /// not take that many initialisers.
 template <class T, std::size_t... Is>
@@ -129,11 +121,7 @@ struct c_array_search {
       return names<At + size, Count + 1, (First == nowhere && size > 1 ? Count : First)>();
     } else if constexpr (First != nowhere &&
                          requires { boost::pfr::detail::tie_as_tuple(probe<T>.object, count{}); }) {
-      // PFR has no public way to be told the number of members.
-      constexpr const auto* array = &boost::pfr::detail::sequence_tuple::get<First>(
-          boost::pfr::detail::tie_as_tuple(probe<T>.object, count{}));
-      return {
-          last_identifier(spelling<typed_address<std::remove_cvref_t<decltype(*array)>>{array}>())};
+      return {counted_name<T, First, Count>()};
     } else {
       return {};
     }

@@ -117,7 +117,7 @@ constexpr auto find_members() noexcept {
   } else if constexpr (annotations_of<T>::complete) {
     return listed_members<T, typename summary_of<T>::field_entries>{};
   } else {
-    using indices = std::make_index_sequence<boost::pfr::tuple_size_v<T>>;
+    using indices = std::make_index_sequence<member_count<T>()>;
     // Generated structs, which all declare their names, are spared the cost of the question.
     if constexpr (!summary_of<T>::declared_name.empty()) {
       return pfr_members<T, indices>{};
