@@ -1,0 +1,9 @@
+test_programs += {
+  'name': 'core',
+  'sources': files('arena_test.cpp', 'containers_test.cpp', 'result_test.cpp'),
+}
+test_programs += {
+  'name': 'decimal',
+  'sources': files('decimal_parse_test.cpp', 'decimal_print_test.cpp'),
+  'optimization': '2',
+}

@@ -1,0 +1,74 @@
+// What is promised to need no heap, checked by counting the calls of operator new.
+#include <tfproto/json/write.hpp>
+#include <tfproto/wire/decode.hpp>
+#include <tfproto/wire/encode.hpp>
+
+#include <wire/record.hpp>
+
+using namespace sample;
+
+namespace {
+std::size_t allocations = 0;
+
+/// Has long strings, split runs, unknown fields, and a map too large to be sorted on the stack.
+std::string demanding_bytes() {
+  std::string bytes = full_bytes() + number_field(99, 1) + full_bytes() + number_field(99, 2) +
+                      bytes_field(13, std::string(50'000, '"'));
+  for (std::uint64_t key = 100; key != 0; --key) bytes += bytes_field(23, number_field(1, key));
+  return bytes;
+}
+}  // namespace
+
+// Not inlined, or GCC takes the pairs of new and free for mismatches.
+TFPROTO_NOINLINE void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
+  ++allocations;
+  return std::malloc(size + 1);
+}
+TFPROTO_NOINLINE void* operator new(std::size_t size) {
+  void* memory = operator new(size, std::nothrow);
+  if (memory == nullptr) std::abort();
+  return memory;
+}
+TFPROTO_NOINLINE void operator delete(void* memory) noexcept { std::free(memory); }
+TFPROTO_NOINLINE void operator delete(void* memory, std::size_t /*size*/) noexcept {
+  std::free(memory);
+}
+
+TEST_CASE("a view in a fixed arena is decoded, encoded and streamed as JSON without the heap") {
+  const std::string bytes = demanding_bytes();
+  std::string room(1 << 16, '\0');
+  std::string out(1 << 16, '\0');
+  std::size_t json_size = 0;
+  char message[tfproto::error::max_message_size];
+
+  const std::size_t before = allocations;
+  tfproto::arena pool(room.data(), room.size());
+  const auto view = tfproto::decode<RecordView>(bytes, pool);
+  const auto size = tfproto::encoded_size(view.value());
+  const auto written = tfproto::encode_to(*view, out);
+  const auto streamed =
+      tfproto::to_json(*view, [&](std::string_view piece) { json_size += piece.size(); });
+  const auto failed = tfproto::decode<RecordView>("\x6a\x01\xff", pool);
+  const std::string_view said = failed.error().format_to(message);
+  const std::size_t after = allocations;
+
+  CHECK(after == before);
+  CHECK(written.value() == size.value());
+  CHECK(streamed.has_value());
+  CHECK(json_size > 100'000);
+  CHECK(said.ends_with("in text)"));
+}
+
+TEST_CASE("a reset arena decodes again without the heap") {
+  const std::string bytes = demanding_bytes();
+  tfproto::arena pool;
+  const std::size_t at_first = allocations;
+  const bool first = tfproto::decode<RecordView>(bytes, pool).has_value();
+  const std::size_t before = allocations;
+  pool.reset();
+  const bool second = tfproto::decode<RecordView>(bytes, pool).has_value();
+  const std::size_t after = allocations;
+  CHECK((first && second));
+  CHECK(before > at_first);
+  CHECK(after == before);
+}
