@@ -1,0 +1,174 @@
+// Writes a TFRecord file, one record at a time.
+#pragma once
+
+#include <tfproto/io/byte_queue.hpp>
+#include <tfproto/io/file.hpp>
+#include <tfproto/io/zlib_stream.hpp>
+#include <tfproto/wire/encode.hpp>
+
+namespace tfproto::io {
+
+struct record_writer_options {
+  io::compression compression = io::compression::none;
+  /// zlib's: from 0, which only stores, to 9, the smallest and slowest.
+  int compression_level = 6;
+  /// If false, a file that is there already is an error.
+  bool replace = true;
+};
+
+inline namespace TFPROTO_ZLIB_NAMESPACE {
+
+/// Holds at most one block of output. Once a write has failed, as on a full disk, every later call
+/// gives the same error and writes nothing, so the file is good records and at most a cut-off one.
+class record_writer {
+ public:
+  static result<record_writer> open(const std::filesystem::path& path,
+                                    const record_writer_options& options = {}) {
+    record_writer made;
+    // First, so that options which cannot be met leave the file alone.
+    if (const result<void> ready = made.start(options); !ready) return ready.error();
+    std::FILE* stream = detail::open_file(path, options.replace ? "wb" : "wbx");
+    if (stream == nullptr && errno == EEXIST) {
+      return error(errc::duplicate, "the file exists already");
+    }
+    if (stream == nullptr) return detail::system_error("cannot create the file");
+    std::setvbuf(stream, nullptr, _IONBF, 0);
+    made.stream_ = {stream, true};
+    return made;
+  }
+
+  /// Borrows a `std::ostream`, or a function of a `std::string_view` that may return false to fail.
+  template <detail::sink Sink>
+  static result<record_writer> open(Sink& sink, const record_writer_options& options = {}) {
+    record_writer made;
+    if (const result<void> ready = made.start(options); !ready) return ready.error();
+    made.sink_.emplace(sink);
+    return made;
+  }
+
+  record_writer(record_writer&& other) noexcept { swap(other); }
+  record_writer& operator=(record_writer&& other) noexcept {
+    record_writer(std::move(other)).swap(*this);
+    return *this;
+  }
+  /// Closes, but cannot report a failure: call `close`.
+  ~record_writer() { static_cast<void>(close()); }
+
+  /// Writes a string, or any contiguous bytes, as one record.
+  result<void> write(detail::input_bytes record) {
+    const std::string_view data = record.bytes;
+    char frame[detail::record_overhead];
+    detail::store<std::uint64_t>(frame, data.size());
+    detail::store(frame + 8, detail::record_crc(frame, 8));
+    detail::store(frame + 12, detail::record_crc(data.data(), data.size()));
+    if (usable() && put({frame, 12}) && put(data)) put({frame + 12, 4});
+    return status_;
+  }
+
+  /// A message that cannot be encoded writes nothing, and leaves the writer usable.
+  template <message T>
+  result<void> write(const T& msg, const encode_options& options = {}) {
+    encoded_.clear();
+    const result<std::size_t> size =
+        encode_to(msg, detail::string_sink<std::string>{&encoded_}, options);
+    if (!size) return size.error();
+    return write(encoded_);
+  }
+
+  /// Hands every record so far to the operating system or the sink: readers see them, compressed
+  /// or not, and they outlive this process. It does not wait for the disk.
+  result<void> flush() {
+    if (usable() && (!compressed_ || deflate_all(detail::zlib_job::deflate_and_flush, {}))) drain();
+    return status_;
+  }
+
+  /// Flushes, and ends a compressed stream. Closing again gives the same outcome.
+  result<void> close() {
+    if (!is_open()) return closed_;
+    if (status_ && (!compressed_ || deflate_all(detail::zlib_job::deflate_and_finish, {}))) drain();
+    if (!stream_.close() && status_) status_ = detail::system_error("cannot write the file");
+    sink_.reset();
+    return closed_ = status_;
+  }
+
+ private:
+  record_writer() = default;
+
+  void swap(record_writer& other) noexcept {
+    std::swap(stream_, other.stream_);
+    std::swap(sink_, other.sink_);
+    std::swap(pending_, other.pending_);
+    std::swap(zlib_, other.zlib_);
+    std::swap(compressed_, other.compressed_);
+    std::swap(status_, other.status_);
+    std::swap(closed_, other.closed_);
+  }
+
+  result<void> start(const record_writer_options& options) {
+    if (options.compression_level < 0 || options.compression_level > 9) {
+      return error(errc::invalid_argument, "the option compression_level must be from 0 to 9");
+    }
+    if (!pending_.make_room(detail::byte_queue::block_size)) return detail::heap_error();
+    compressed_ = options.compression != compression::none;
+    if (!compressed_) return {};
+    return zlib_.start(options.compression, options.compression_level);
+  }
+
+  bool is_open() const noexcept { return stream_.get() != nullptr || sink_.has_value(); }
+
+  bool usable() noexcept {
+    if (status_ && !is_open()) status_ = error(errc::io, "the writer is closed");
+    return status_.has_value();
+  }
+
+  // Each of these returns false once it has set `status_`.
+
+  bool put(std::string_view bytes) {
+    if (compressed_) return deflate_all(detail::zlib_job::deflate, bytes);
+    if (bytes.size() > pending_.room().size() && !drain()) return false;
+    if (bytes.size() > pending_.room().size()) return send(bytes);
+    pending_.add(bytes.copy(pending_.room().data(), bytes.size()));
+    return true;
+  }
+
+  bool deflate_all(detail::zlib_job job, std::string_view bytes) {
+    // zlib repeats its marker if a flush is resumed with little room, so start with all there is.
+    if (job != detail::zlib_job::deflate && !drain()) return false;
+    while (true) {
+      std::span<char> room = pending_.room();
+      status_ = zlib_.step(job, bytes, room);
+      pending_.add(pending_.room().size() - room.size());
+      if (!status_ || (room.empty() && !drain())) return false;
+      if (zlib_.ended() || (!room.empty() && bytes.empty())) return true;
+    }
+  }
+
+  bool drain() {
+    const bool sent = send(pending_.bytes());
+    pending_.take(pending_.size());
+    return pending_.make_room(0) && sent;
+  }
+
+  bool send(std::string_view bytes) {
+    if (sink_) {
+      // Stays set if the sink throws, so that the destructor sends nothing more.
+      status_ = detail::sink_error();
+      if (sink_->send(bytes)) status_ = {};
+    } else if (std::fwrite(bytes.data(), 1, bytes.size(), stream_.get()) != bytes.size()) {
+      status_ = detail::system_error("cannot write the file");
+    }
+    return status_.has_value();
+  }
+
+  detail::stream_handle stream_;
+  std::optional<detail::sink_ref> sink_;
+  detail::byte_queue pending_;
+  detail::zlib_stream zlib_;
+  bool compressed_ = false;
+  std::string encoded_;
+  result<void> status_;
+  result<void> closed_;
+};
+
+}  // namespace TFPROTO_ZLIB_NAMESPACE
+}  // namespace tfproto::io
