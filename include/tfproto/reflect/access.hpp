@@ -174,7 +174,13 @@ TFPROTO_INLINE typename classify<Stored>::value* open_stored(Stored& stored, mem
   } else {
     if (stored) return &*stored;
     if (how == holder::box && !from.charge(1, sizeof(value))) return nullptr;
-    return start_value(&stored.emplace());
+    if constexpr (requires { stored.emplace(); }) {
+      return start_value(&stored.emplace());
+    } else {
+      // To Clang, a nested struct with member initialisers stays without a default constructor once
+      // an optional member of the enclosing struct has asked for one.
+      return start_value(&stored.emplace(value()));
+    }
   }
 }
 
