@@ -192,6 +192,7 @@ struct Fixed {
 };
 
 TEST_CASE("text: limits") {
+  CHECK(read<Fixed>("pair: 1 code: 'a' pair: 2") == "0a02010212026100");
   CHECK(place<Fixed>(errc::out_of_range, "pair: [1, 2] pair: 3") == "1:20 pair");
   CHECK(place<Fixed>(errc::out_of_range, "pair: 65536") == "1:7 pair[0]");
   CHECK(place<Fixed>(errc::out_of_range, "code: 'abc'") == "1:7 code");

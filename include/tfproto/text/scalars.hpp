@@ -37,9 +37,10 @@ bool parse_text_real(std::string_view word, std::uint64_t& bits) noexcept {
   if (word.ends_with('f') || word.ends_with('F')) word.remove_suffix(1);
   const bool octal = word.size() > 1 && word[0] == '0' && is_digit(word[1]);
   if (word.empty() || octal) return false;
-  const char* const end = word.data() + word.size();
+  const char* const begin = word.data();
+  const char* const end = begin + word.size();
   decimal_text number{};
-  if (scan_decimal<number_grammar::text_format>(word.data(), end, number) != end) return false;
+  if (scan_decimal<number_grammar::text_format>(begin, end, number) != end) return false;
   bits = round_decimal<T>(number);
   return true;
 }

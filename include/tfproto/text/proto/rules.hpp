@@ -45,10 +45,7 @@ inline std::string folded_value_name(std::string_view enum_name, std::string_vie
   for (const char c : enum_name) {
     if (c == '_') continue;
     at = value.find_first_not_of('_', at);
-    if (at == nowhere || lower_case(value[at++]) != lower_case(c)) {
-      at = nowhere;
-      break;
-    }
+    at = at != nowhere && lower_case(value[at]) == lower_case(c) ? at + 1 : nowhere;
   }
   if (value.find_first_not_of('_', at) != nowhere) value.remove_prefix(at);
   std::string folded;
