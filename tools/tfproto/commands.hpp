@@ -16,6 +16,15 @@ struct convert_options {
 };
 void convert(const convert_options& options);
 
+struct tensors_options {
+  source_options input;
+  /// Every tensor, if not given.
+  std::optional<std::string> key;
+  /// A .npy or .safetensors file, or empty for a listing.
+  std::string output;
+};
+void tensors(const tensors_options& options);
+
 struct schema_options {
   std::string type;
   bool list = false;

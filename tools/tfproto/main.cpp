@@ -77,6 +77,23 @@ void add_convert(CLI::App& app, convert_options& options) {
   command.callback([&options] { convert(options); });
 }
 
+void add_tensors(CLI::App& app, tensors_options& options) {
+  CLI::App& command =
+      *app.add_subcommand("tensors", "List tensors, or export them as .npy or .safetensors");
+  add_source(command, options.input);
+  command.add_option_function<std::string>(
+      "KEY", [&options](const std::string& key) { options.key = key; }, "Only this tensor");
+  add_output(command, options.output);
+  command.footer(
+      "Without -o, prints each tensor's key, dtype and shape, with tabs between them.\n"
+      "One tensor's values may take 2 GiB of memory, or what --max-memory gives.\n"
+      "Examples:\n"
+      "  tfproto tensors frozen.pb\n"
+      "  tfproto tensors frozen.pb dense/kernel -o kernel.npy\n"
+      "  tfproto tensors frozen.pb -o weights.safetensors");
+  command.callback([&options] { tensors(options); });
+}
+
 void add_schema(CLI::App& app, schema_options& options) {
   CLI::App& command = *app.add_subcommand("schema", "Print a message type as .proto text");
   command.add_option("NAME", options.type, "The message, such as GraphDef");
@@ -95,6 +112,8 @@ int run(int argc, char** argv) {
 
   convert_options converting;
   add_convert(app, converting);
+  tensors_options extracting;
+  add_tensors(app, extracting);
   schema_options exporting;
   add_schema(app, exporting);
 
