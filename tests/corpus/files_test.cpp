@@ -2,6 +2,7 @@
 #include <tfproto/tfproto.hpp>
 
 #include <built_in.hpp>
+#include <commands.hpp>
 #include <filesystem>
 #include <sstream>
 #include <support/bytes.hpp>
@@ -26,62 +27,79 @@ T must(tfproto::result<T> outcome) {
   return std::move(outcome).value();
 }
 
+/// Where an Any's type is not in the schema, JSON is an error, and every Any travels as bytes.
+bool has_unknown_any(const item& file) {
+  return std::filesystem::exists(file.path + ".expected.json_error.txt");
+}
+
+tfproto::type_set any_types(const item& file) {
+  return has_unknown_any(file) ? tfproto::type_set() : tool::built_in_types();
+}
+
+void check_json(const std::string& json, const item& file,
+                const tfproto::message_descriptor& type) {
+  if (!std::filesystem::exists(file.path + ".expected.json")) return;
+  CHECK(support::json_difference(json, read_file(file.path + ".expected.json"), type) == "");
+}
+
 template <class T>
-void check_json(const T& msg, const item& file, const std::string& wire) {
-  const tfproto::type_set types = tool::built_in_types();
-  const bool unknown_any = std::filesystem::exists(file.path + ".expected.json_error.txt");
-  if (unknown_any) {
-    // The expected file ends with the type's URL.
-    std::string url = read_file(file.path + ".expected.json_error.txt");
-    url = url.substr(url.rfind(' ') + 1);
-    const auto refused = tfproto::to_json(msg, {.types = types});
-    REQUIRE(!refused);
-    CHECK(refused.error().cause().find(url.substr(0, url.find('\n'))) != std::string_view::npos);
-  }
+void check_owning(const item& file, const std::string& wire) {
+  const std::string bytes = read_file(file.path);
+  const T msg = must(file.is_text ? tfproto::from_text<T>(bytes) : tfproto::decode<T>(bytes));
+  CHECK(bool(must(tfproto::encode(msg)) == wire));
+
+  const bool as_bytes = has_unknown_any(file);
   const std::string json =
-      must(tfproto::to_json(msg, {.unknown_any_as_bytes = unknown_any, .types = types}));
-  if (std::filesystem::exists(file.path + ".expected.json")) {
-    CHECK(support::json_difference(json, read_file(file.path + ".expected.json"),
-                                   tfproto::descriptor<T>()) == "");
-  }
-  tfproto::arena arena;
+      must(tfproto::to_json(msg, {.unknown_any_as_bytes = as_bytes, .types = any_types(file)}));
+  check_json(json, file, tfproto::descriptor<T>());
   const T back = must(
-      tfproto::from_json<T>(json, arena, {.unknown_any_as_bytes = unknown_any, .types = types}));
-  CHECK(tfproto::equal(back, msg));
+      tfproto::from_json<T>(json, {.unknown_any_as_bytes = as_bytes, .types = any_types(file)}));
   CHECK(bool(must(tfproto::encode(back)) == wire));
 }
 
-template <class T>
-void check_as(const item& file) {
-  const std::string bytes = read_file(file.path);
-  const std::string wire = file.is_text ? read_file(file.path + ".expected.binpb")
-                                        : oracle::deterministic(file.type, bytes);
-  tfproto::arena arena;
-  const T msg =
-      must(file.is_text ? tfproto::from_text<T>(bytes, arena) : tfproto::decode<T>(bytes, arena));
-  CHECK(bool(must(tfproto::encode(msg)) == wire));
-  CHECK(must(tfproto::encoded_size(msg)) == wire.size());
-  check_json(msg, file, wire);
-  CHECK(tfproto::equal(must(tfproto::from_text<T>(must(tfproto::to_text(msg)), arena)), msg));
+/// The tool reads and writes through the views, whose code is so compiled only once.
+void check_view(const item& file, const std::string& wire) {
+  const auto convert = [&](const std::string& path, tool::format from, tool::format to) {
+    tool::convert_options options;
+    options.input.path = path;
+    options.input.type = file.type;
+    options.input.from = from;
+    options.to = to;
+    options.output = "converted.tmp";
+    tool::convert(options);
+    return read_file(options.output);
+  };
+  using enum tool::format;
+  const tool::format from = file.is_text ? text : binary;
+  CHECK(bool(convert(file.path, from, binary) == wire));
+  if (has_unknown_any(file)) {
+    CHECK_THROWS_WITH(convert(file.path, from, json),
+                      doctest::Contains("type.googleapis.com/tensorflow.serving."));
+    return;
+  }
+  check_json(convert(file.path, from, json), file, tool::find_type(file.type).descriptor());
+  CHECK(bool(convert("converted.tmp", json, binary) == wire));
+  convert(file.path, from, text);
+  CHECK(bool(convert("converted.tmp", text, binary) == wire));
 }
 
-template <template <class> class... Messages>
+template <class... Messages>
 bool check_as_one_of(const item& file) {
-  return ((tfproto::descriptor<Messages<tfproto::owning>>().full_name == file.type &&
-           (check_as<Messages<tfproto::owning>>(file), check_as<Messages<tfproto::borrowing>>(file),
-            true)) ||
+  const std::string wire = file.is_text ? read_file(file.path + ".expected.binpb")
+                                        : oracle::deterministic(file.type, read_file(file.path));
+  check_view(file, wire);
+  return ((tfproto::descriptor<Messages>().full_name == file.type &&
+           (check_owning<Messages>(file, wire), true)) ||
           ...);
 }
 
 bool check_item(const item& file) {
   INFO(file.path);
-  namespace m = tf::basic;
-  return check_as_one_of<m::ApiDefs, m::CheckpointState, m::ConfigProto, m::CostGraphDef,
-                         m::Example, m::FingerprintDef, m::GraphDebugInfo, m::GraphDef,
-                         m::KernelList, m::MetaGraphDef, m::OpList, m::RunMetadata, m::SavedModel,
-                         m::SequenceExample, m::StepStats, m::Summary, m::TensorProto,
-                         tf::serving::basic::PredictRequest, tf::serving::basic::PredictResponse>(
-      file);
+  return check_as_one_of<
+      tf::ApiDefs, tf::CheckpointState, tf::ConfigProto, tf::CostGraphDef, tf::Example,
+      tf::FingerprintDef, tf::GraphDebugInfo, tf::GraphDef, tf::KernelList, tf::MetaGraphDef,
+      tf::OpList, tf::RunMetadata, tf::SavedModel, tf::SequenceExample, tf::StepStats, tf::Summary,
+      tf::TensorProto, tf::serving::PredictRequest, tf::serving::PredictResponse>(file);
 }
 
 }  // namespace

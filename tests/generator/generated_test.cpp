@@ -18,14 +18,14 @@ using support::from_hex;
 using support::to_hex;
 
 TEST_CASE("a name changes in C++ only") {
-  names::class_ msg{.class_ = 2, .errno_ = 3, .proto_ = 4, .unknown_fields_ = 5, .min = 9};
+  names::template_ msg{.quoted = 2, .errno_ = 3, .proto_ = 4, .unknown_fields_ = 5, .min = 9};
   set<"new">(msg.union_, "n");
   CHECK(to_hex(*tfproto::encode(msg)) == "10021803200428054809a201016e");
   CHECK(*tfproto::to_json(msg) ==
         R"({"quote\"??)"
         R"(/\\":2,"errno":3,"proto":4,"unknownFields":5,"min":9,"new":"n"})");
-  CHECK(tfproto::descriptor<names::class_>().find(1)->name == "class");
-  CHECK(tfproto::descriptor<names::class_>().find(8)->oneof == "union");
+  CHECK(tfproto::descriptor<names::template_>().find(1)->name == "class");
+  CHECK(tfproto::descriptor<names::template_>().find(8)->oneof == "union");
   CHECK(tfproto::descriptor<names::view::view_::view>().full_name == "awkward.namespace.view.view");
   CHECK(tfproto::enum_name(Level::ERROR_) == "ERROR");
 }

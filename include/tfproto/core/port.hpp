@@ -9,7 +9,12 @@
 #include <type_traits>
 
 #if defined(__GNUC__) || defined(__clang__)
+// Forced inlining only slows the compiling of a debug build.
+#ifdef __OPTIMIZE__
 #define TFPROTO_INLINE [[gnu::always_inline]] inline
+#else
+#define TFPROTO_INLINE inline
+#endif
 #define TFPROTO_NOINLINE [[gnu::noinline]]
 #define TFPROTO_COLD [[gnu::noinline, gnu::cold]]
 #define TFPROTO_SIGNATURE __PRETTY_FUNCTION__
