@@ -43,7 +43,7 @@ class proto_printer {
       for (const std::size_t other : tops_) beside |= &tree_.nodes[other] == &tree_.type_of(*field);
       choice.proto2 = choice.proto2 && beside;
     }
-    return choice.proto3 ? proto3 : choice.proto2 ? proto2 : edition;
+    return choice.prefers_proto3() ? proto3 : choice.proto2 ? proto2 : edition;
   }
 
   void line(std::initializer_list<std::string_view> parts) {

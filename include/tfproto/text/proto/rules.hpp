@@ -151,6 +151,11 @@ inline bool fits_group_syntax(const field_descriptor& field, const message_descr
 struct syntax_choice {
   bool proto3 = true;
   bool proto2 = true;
+  /// Whether a string is not checked for UTF-8. proto3 checks it, but that alone is not worth an
+  /// edition, which only a recent protoc reads.
+  bool unchecked_strings = false;
+
+  bool prefers_proto3() const noexcept { return proto3 && !(proto2 && unchecked_strings); }
 
   void admit(const proto_node& node, const proto_tree& tree) {
     if (node.enumeration != nullptr) (node.enumeration->closed ? proto3 : proto2) = false;
@@ -171,7 +176,8 @@ struct syntax_choice {
   void admit(const field_descriptor& field, const message_descriptor& parent,
              const proto_tree& tree) {
     const bool group = field.type == field_type::group;
-    if (has_strings(field)) (field.checks_utf8 ? proto2 : proto3) = false;
+    if (has_strings(field) && field.checks_utf8) proto2 = false;
+    if (has_strings(field) && !field.checks_utf8) unchecked_strings = true;
     if (is_implicit(field) || (group && !fits_group_syntax(field, parent, tree))) proto2 = false;
     if (group || field.label == field_label::required || field.default_value.present ||
         (field.enum_type != nullptr && field.enum_type->closed)) {
