@@ -8,6 +8,7 @@ test_programs += {
     'decimal_print_test.cpp',
     'dims_test.cpp',
     'escape_test.cpp',
+    'half_test.cpp',
     'utf8_test.cpp',
     'varint_test.cpp',
   ),
