@@ -143,16 +143,21 @@ inline constexpr enum_descriptor enum_descriptor_of = [] {
 template <class E>
   requires std::is_enum_v<E>
 constexpr std::string_view enum_name(E value) noexcept {
-  const enum_value* found = detail::enum_descriptor_of<E>.find(static_cast<std::int32_t>(value));
-  return found != nullptr ? found->name : std::string_view();
+  // Not by `find`: under UBSan, GCC cannot compare an address with null in a constant expression.
+  for (const enum_value& known : detail::enum_descriptor_of<E>.values) {
+    if (known.number == static_cast<std::int32_t>(value)) return known.name;
+  }
+  return {};
 }
 
 /// The value of this name, if there is one.
 template <class E>
   requires std::is_enum_v<E>
 constexpr std::optional<E> enum_from_name(std::string_view value_name) noexcept {
-  const enum_value* found = detail::enum_descriptor_of<E>.find(value_name);
-  return found != nullptr ? std::optional(static_cast<E>(found->number)) : std::nullopt;
+  for (const enum_value& known : detail::enum_descriptor_of<E>.values) {
+    if (known.name == value_name) return static_cast<E>(known.number);
+  }
+  return std::nullopt;
 }
 
 }  // namespace tfproto
