@@ -2,6 +2,8 @@
 examples = {
   'player': [],
   'graph_to_json': files('../tests/data/small_graph.pb'),
+  'frozen_weights': files('../tests/data/small_graph.pb'),
+  'predict_request': [],
 }
 
 foreach name, arguments : examples
