@@ -1,0 +1,57 @@
+// The table of targets.
+#include "targets.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace bench {
+namespace {
+
+struct bounds {
+  std::string_view workload;
+  /// Times faster than the fastest peer; 0 where memcpy is the measure.
+  double decode;
+  double encode;
+  double json_write;
+  /// At most this many times simdjson's DOM parse.
+  double json_read;
+  /// If not 0, an owning decode is this many times faster than libprotobuf on the heap.
+  double owning_decode = 0;
+};
+
+constexpr std::array<bounds, 10> table{{
+    {"float", 0, 0, 30, 1.7},
+    {"content", 0, 0, 4, 2},
+    {"u8", 5, 4, 12, 1.3},
+    {"tokens", 5, 4, 12, 1.7},
+    {"half", 5, 4, 12, 1.3},
+    {"mixed", 2.5, 2, 8, 2},
+    {"shapes", 4, 2, 12, 1.3},
+    {"graph", 3, 2, 10, 3, 2},
+    {"oplist", 3, 2, 10, 3, 2},
+    {"examples", 3, 2.5, 20, 2, 2},
+}};
+
+constexpr double near_memcpy = 1.15;
+/// A view that takes a hundredth of the time of a copy has made none.
+constexpr double no_copy = 0.01;
+
+target faster(double times) { return {target::times_better, times, no_target().against}; }
+
+}  // namespace
+
+target no_target() { return {target::times_better, std::nullopt, {"heap", "Arena", "upb"}}; }
+
+target standard_target(std::string_view workload, std::string_view operation) {
+  const bounds& of = *std::ranges::find(table, workload, &bounds::workload);
+  if (operation == "json-write") return faster(of.json_write);
+  if (operation == "json-read") return {target::at_most, of.json_read, {"simdjson"}};
+  if (operation == "decode-owning" && of.owning_decode != 0) {
+    return {target::times_better, of.owning_decode, {"heap"}};
+  }
+  const double times = operation.starts_with("decode") ? of.decode : of.encode;
+  if (times != 0) return faster(times);
+  return {target::at_most, operation == "decode-view" ? no_copy : near_memcpy, {"memcpy"}};
+}
+
+}  // namespace bench

@@ -1,0 +1,80 @@
+# A project of its own, so that tfproto is built as a user builds it. scripts/bench.sh sets it up.
+project(
+  'tfproto-bench',
+  'cpp',
+  meson_version: '>=1.0',
+  default_options: [
+    'cpp_std=c++20',
+    'optimization=2',
+    'debug=false',
+    'warning_level=3',
+    'b_staticpic=false',
+  ],
+)
+
+add_project_arguments('-Wconversion', '-Wshadow', '-Wundef', language: 'cpp')
+
+tfproto_dep = declare_dependency(include_directories: '../include')
+simdjson_dep = dependency('simdjson', version: '>=3.0', include_type: 'system')
+benchmark_dep = dependency('benchmark', version: '>=1.6', include_type: 'system')
+
+executable(
+  'export_schemas',
+  'export_schemas.cpp',
+  dependencies: tfproto_dep,
+  override_options: ['optimization=0'],
+)
+
+peers_args = ['-L' + get_option('peers'), '-lpeers', '-Wl,-rpath,' + get_option('peers')]
+if get_option('runtime') != ''
+  # The peers need a newer libstdc++ than the one that this compiler links with.
+  peers_args += ['-Wl,-rpath,' + get_option('runtime'), '-Wl,--allow-shlib-undefined']
+endif
+
+harness_dep = declare_dependency(
+  link_with: static_library(
+    'harness',
+    files(
+      'harness/field.cpp',
+      'harness/limits.cpp',
+      'harness/race.cpp',
+      'harness/row.cpp',
+      'harness/session.cpp',
+      'harness/targets.cpp',
+      'harness/timing.cpp',
+      'harness/workloads.cpp',
+    ),
+    dependencies: [simdjson_dep, benchmark_dep],
+  ),
+  link_args: peers_args,
+)
+
+ours = files('ours/decode.cpp', 'ours/encode.cpp', 'ours/json_read.cpp', 'ours/json_write.cpp')
+ours_lib = static_library('ours', ours, dependencies: [tfproto_dep, simdjson_dep])
+
+executable('timing', 'harness/main.cpp', link_whole: ours_lib, dependencies: harness_dep)
+
+executable(
+  'timing_with_saved_model',
+  'harness/main.cpp',
+  ours,
+  cpp_args: '-DBENCH_WITH_SAVED_MODEL',
+  dependencies: [harness_dep, tfproto_dep, simdjson_dep],
+)
+
+# Counting slows the allocator, so it has a program that times nothing.
+executable(
+  'memory',
+  files('harness/counting_heap.cpp', 'harness/main.cpp', 'harness/memory.cpp'),
+  cpp_args: '-DBENCH_COUNTS_HEAP',
+  link_whole: ours_lib,
+  dependencies: harness_dep,
+)
+
+# footprint.py compiles these itself. They are here for compile_commands.json.
+static_library(
+  'footprint',
+  files('footprint/baseline.cpp', 'footprint/include_all.cpp', 'footprint/round_trip.cpp'),
+  dependencies: tfproto_dep,
+  build_by_default: false,
+)

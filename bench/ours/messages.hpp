@@ -1,0 +1,61 @@
+// Finds tfproto's struct for a schema, and shares untimed work between the contenders' files.
+#pragma once
+
+#include <tfproto/core/arena.hpp>
+#include <tfproto/tf/messages/example/example.hpp>
+#include <tfproto/tf/messages/framework/graph.hpp>
+
+#include <type_traits>
+
+#include "ours.hpp"
+
+// SavedModel doubles the time to compile, and only the guards need it.
+#ifdef BENCH_WITH_SAVED_MODEL
+#include <tfproto/tf/messages/protobuf/saved_model.hpp>
+#define BENCH_SAVED_MODEL(X) X(saved_model, SavedModel)
+#else
+#define BENCH_SAVED_MODEL(X)
+#endif
+
+#define BENCH_EACH_MESSAGE(X) \
+  X(tensor, TensorProto)      \
+  X(shape, TensorShapeProto)  \
+  X(graph, GraphDef)          \
+  X(op_list, OpList)          \
+  X(example, Example)         \
+  BENCH_SAVED_MODEL(X)
+
+namespace bench {
+
+/// Makes a `Contender<T>` for the workload's message, of the family `Storage`.
+template <template <class> class Contender, class Storage>
+contender_ptr make_for(const workload& load) {
+#define BENCH_MAKE(id, name)   \
+  if (load.type == schema::id) \
+    return std::make_unique<Contender<tfproto::tf::basic::name<Storage>>>(load);
+  BENCH_EACH_MESSAGE(BENCH_MAKE)
+#undef BENCH_MAKE
+  throw std::runtime_error("this program was built without the workload's message");
+}
+
+template <class T>
+inline constexpr bool is_view = false;
+template <template <class> class Message>
+inline constexpr bool is_view<Message<tfproto::borrowing>> = true;
+
+template <class Result>
+void require_value(const Result& result) {
+  if (!result) [[unlikely]] {
+    throw std::runtime_error(std::string(result.error().message()));
+  }
+}
+
+/// Instantiated in decode.cpp.
+template <class T>
+std::vector<T> decode_all(const messages& wire, tfproto::arena& pool);
+
+/// Appends the encoding of `msg`. Instantiated in encode.cpp.
+template <class T>
+void keep(const T& msg, messages& kept);
+
+}  // namespace bench

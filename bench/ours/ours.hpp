@@ -1,0 +1,16 @@
+// tfproto's contenders. Each has its own file, so that a change to one layer recompiles one file.
+#pragma once
+
+#include "contender.hpp"
+
+namespace bench {
+
+enum class storage { view, owning };
+
+contender_ptr tfproto_decode(const workload& load, storage family);
+contender_ptr tfproto_encode(const workload& load, storage family);
+/// From and into views.
+contender_ptr tfproto_json_write(const workload& load);
+contender_ptr tfproto_json_read(const workload& load);
+
+}  // namespace bench

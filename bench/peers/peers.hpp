@@ -1,0 +1,28 @@
+// The other libraries, which are built apart with the compiler that their packages need.
+#pragma once
+
+#include "contender.hpp"
+
+#pragma GCC visibility push(default)
+namespace bench {
+
+contender_ptr libprotobuf_on_heap(operation op, const workload& load);
+contender_ptr libprotobuf_in_arena(operation op, const workload& load);
+/// Only if `has_upb()`.
+contender_ptr upb(operation op, const workload& load);
+bool has_upb();
+
+/// Such as "libprotobuf 35.1 and upb".
+std::string peer_versions();
+
+/// libprotobuf as the judge of everyone's output. Each throws on input that it cannot read.
+namespace oracle {
+
+/// The message's deterministic encoding.
+std::string canonical(schema type, const std::string& wire);
+std::string canonical_from_json(schema type, const std::string& json);
+std::string to_json(schema type, const std::string& wire);
+
+}  // namespace oracle
+}  // namespace bench
+#pragma GCC visibility pop
