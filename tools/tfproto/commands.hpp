@@ -25,6 +25,20 @@ struct tensors_options {
 };
 void tensors(const tensors_options& options);
 
+struct records_options {
+  /// `-` is standard input.
+  std::string path;
+  /// Detected if not given.
+  std::string type;
+  bool count = false;
+  bool raw = false;
+  /// Its types and limits are not used.
+  tfproto::to_json_options json;
+  tfproto::decode_options limits;
+  std::string output;
+};
+void records(const records_options& options);
+
 struct schema_options {
   std::string type;
   bool list = false;

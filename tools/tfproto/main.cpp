@@ -22,6 +22,23 @@ void add_format(CLI::App& command, const std::string& flag, const std::string& h
       ->check(CLI::IsMember({"binary", "json", "text"}));
 }
 
+void add_limits(CLI::App& command, tfproto::decode_options& limits) {
+  const CLI::AsSizeValue size(false);
+  // The codecs recurse, and this many levels fit any usual stack.
+  command.add_option("--max-depth", limits.max_depth, "Levels of nesting (100)")
+      ->check(CLI::Range(0, 2000))
+      ->group("Limits");
+  command.add_option("--max-size", limits.max_size, "Of the message (2 GiB)")
+      ->transform(size)
+      ->group("Limits");
+  command
+      .add_option_function<std::size_t>(
+          "--max-memory", [&limits](std::size_t bytes) { limits.max_memory = bytes; },
+          "For reading it (64 MiB and 40 times its size)")
+      ->transform(size)
+      ->group("Limits");
+}
+
 void add_source(CLI::App& command, source_options& options) {
   command.add_option("FILE", options.path, "The input, or - for standard input")->required();
   command.add_option("--type", options.type, "The message, such as GraphDef; detected if left out")
@@ -32,26 +49,22 @@ void add_source(CLI::App& command, source_options& options) {
                    "Skip names in JSON or text that the schema lacks");
   command.add_flag("--unknown-any-as-bytes", options.unknown_any_as_bytes,
                    "In JSON, an Any of an unknown type holds its bytes in base64");
-
-  const CLI::AsSizeValue size(false);
-  // The codecs recurse, and this many levels fit any usual stack.
-  command.add_option("--max-depth", options.limits.max_depth, "Levels of nesting (100)")
-      ->check(CLI::Range(0, 2000))
-      ->group("Limits");
-  command.add_option("--max-size", options.limits.max_size, "Of the message (2 GiB)")
-      ->transform(size)
-      ->group("Limits");
-  command
-      .add_option_function<std::size_t>(
-          "--max-memory", [&options](std::size_t bytes) { options.limits.max_memory = bytes; },
-          "For reading it (64 MiB and 40 times its size)")
-      ->transform(size)
-      ->group("Limits");
+  add_limits(command, options.limits);
 }
 
 void add_output(CLI::App& command, std::string& path) {
   command.add_option("-o,--output", path, "Replaced only once the output is whole")
       ->type_name("OUT");
+}
+
+void add_json_flags(CLI::App& command, tfproto::to_json_options& json) {
+  const auto json_flag = [&](const char* flag, bool& value, const char* help) {
+    command.add_flag(flag, value, help)->group("JSON output");
+  };
+  json_flag("--original-names", json.original_names, "tensor_shape, not tensorShape");
+  json_flag("--enums-as-numbers", json.enums_as_numbers, "1, not \"DT_FLOAT\"");
+  json_flag("--int64-as-numbers", json.int64_as_numbers, "64-bit integers without quotes");
+  json_flag("--print-defaults", json.print_defaults, "Also fields that are zero or empty");
 }
 
 void add_convert(CLI::App& app, convert_options& options) {
@@ -61,14 +74,8 @@ void add_convert(CLI::App& app, convert_options& options) {
   add_format(command, "--to", "The output's format (json)",
              [&options](format to) { options.to = to; });
   add_output(command, options.output);
-  const auto json_flag = [&](const char* flag, bool& value, const char* help) {
-    command.add_flag(flag, value, help)->group("JSON output");
-  };
-  json_flag("--pretty", options.json.pretty, "One value a line");
-  json_flag("--original-names", options.json.original_names, "tensor_shape, not tensorShape");
-  json_flag("--enums-as-numbers", options.json.enums_as_numbers, "1, not \"DT_FLOAT\"");
-  json_flag("--int64-as-numbers", options.json.int64_as_numbers, "64-bit integers without quotes");
-  json_flag("--print-defaults", options.json.print_defaults, "Also fields that are zero or empty");
+  command.add_flag("--pretty", options.json.pretty, "One value a line")->group("JSON output");
+  add_json_flags(command, options.json);
   command.footer(
       "Examples:\n"
       "  tfproto convert model.pb --pretty\n"
@@ -94,6 +101,30 @@ void add_tensors(CLI::App& app, tensors_options& options) {
   command.callback([&options] { tensors(options); });
 }
 
+void add_records(CLI::App& app, records_options& options) {
+  CLI::App& command =
+      *app.add_subcommand("records", "Print a TFRecord file or a TensorBoard log as JSON Lines");
+  command.add_option("FILE", options.path, "Plain, GZIP or ZLIB; - for standard input")->required();
+  CLI::Option* type =
+      command
+          .add_option("--type", options.type, "The message, such as Example; detected if left out")
+          ->type_name("NAME");
+  command.add_flag("--count", options.count,
+                   "Check every CRC, and print how many records there are");
+  command.add_flag("--raw", options.raw, "Print each record's bytes, as a string of base64")
+      ->excludes(type);
+  add_output(command, options.output);
+  add_json_flags(command, options.json);
+  add_limits(command, options.limits);
+  command.footer(
+      "The records before a corrupt or cut-off one are printed first.\n"
+      "Examples:\n"
+      "  tfproto records train.tfrecord.gz | head -1\n"
+      "  tfproto records train.tfrecord --count\n"
+      "  tfproto records events.out.tfevents.1700000000.host -o events.jsonl");
+  command.callback([&options] { records(options); });
+}
+
 void add_schema(CLI::App& app, schema_options& options) {
   CLI::App& command = *app.add_subcommand("schema", "Print a message type as .proto text");
   command.add_option("NAME", options.type, "The message, such as GraphDef");
@@ -114,6 +145,8 @@ int run(int argc, char** argv) {
   add_convert(app, converting);
   tensors_options extracting;
   add_tensors(app, extracting);
+  records_options listing;
+  add_records(app, listing);
   schema_options exporting;
   add_schema(app, exporting);
 

@@ -21,15 +21,16 @@ tool_dep = declare_dependency(
       'detect.cpp',
       'message_tensors.cpp',
       'output.cpp',
+      'records.cpp',
       'schema.cpp',
       'source.cpp',
       'tensor_files.cpp',
       'tensors.cpp',
     ),
     link_with: built_in_halves,
-    dependencies: tfproto_json_dep,
+    dependencies: [tfproto_json_dep, zlib_dep],
   ),
-  dependencies: tfproto_json_dep,
+  dependencies: [tfproto_json_dep, zlib_dep],
 )
 
 tool_exe = executable(
