@@ -49,7 +49,13 @@ harness_dep = declare_dependency(
   link_args: peers_args,
 )
 
-ours = files('ours/decode.cpp', 'ours/encode.cpp', 'ours/json_read.cpp', 'ours/json_write.cpp')
+ours = files(
+  'ours/decode.cpp',
+  'ours/encode.cpp',
+  'ours/json_read.cpp',
+  'ours/json_write.cpp',
+  'ours/tensors.cpp',
+)
 ours_lib = static_library('ours', ours, dependencies: [tfproto_dep, simdjson_dep])
 
 executable('timing', 'harness/main.cpp', link_whole: ours_lib, dependencies: harness_dep)

@@ -18,7 +18,7 @@ section find_section(const std::string& name) {
 #else
       {"speed", bench::speed_section},     {"files", bench::files_section},
       {"models", bench::models_section},   {"small", bench::small_section},
-      {"scaling", bench::scaling_section},
+      {"scaling", bench::scaling_section}, {"tensors", bench::tensors_section},
 #endif
   };
   bench::require(sections.contains(name), "no such section in this program");
