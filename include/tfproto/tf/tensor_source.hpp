@@ -175,12 +175,20 @@ result<tensor_source> locate_values(const tf::basic::TensorProto<Storage>& tenso
                        typed_field(tensor));
 }
 
+/// TensorFlow reads a handle's shapes by another rule than `validate_shape`: every negative size is
+/// unknown, and the product of all the positive ones must fit.
+inline result<void> validate_handle_shape(tf::shape_ref shape) noexcept {
+  if (shape.unknown_rank()) return {};
+  if (shape.rank() > tf::max_rank) return tf::validate_shape(shape);
+  std::int64_t sizes[tf::max_rank];
+  for (std::size_t i = 0; i < shape.rank(); ++i) sizes[i] = most<std::int64_t>(shape[i], 1);
+  return tf::validate_shape(std::span(sizes, shape.rank()));
+}
+
 template <class Storage>
 result<void> validate_handle(const tf::basic::ResourceHandleProto<Storage>& handle) noexcept {
   for (std::size_t i = 0; i < handle.dtypes_and_shapes.size(); ++i) {
-    const tf::shape_ref shape = handle.dtypes_and_shapes[i].shape;
-    if (shape.unknown_rank()) continue;
-    if (const auto valid = tf::validate_shape(shape); !valid) {
+    if (const auto valid = validate_handle_shape(handle.dtypes_and_shapes[i].shape); !valid) {
       return in_element("dtypes_and_shapes", i, in_field("shape", valid.error()));
     }
   }

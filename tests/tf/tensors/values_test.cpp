@@ -247,10 +247,10 @@ TEST_CASE("a broken tensor's error names the field") {
 
   tf::TensorProto handle = tensor_of(tf::DT_RESOURCE, {});
   auto& held = handle.resource_handle_val.emplace_back().dtypes_and_shapes.emplace_back();
-  held.shape = tf::make_shape({-1});
+  held.shape = tf::make_shape({-1, -2});
   CHECK(fault(handle) == "none");
-  held.shape = tf::make_shape({INT64_MAX, 2});
-  CHECK(fault(handle) == "resource_handle_val[0].dtypes_and_shapes[0].shape.dim[1]");
+  held.shape = tf::make_shape({-1, INT64_MAX, 2});
+  CHECK(fault(handle) == "resource_handle_val[0].dtypes_and_shapes[0].shape.dim[2]");
 }
 
 TEST_CASE("resource and variant tensors are valid, and say where their data is") {
