@@ -1,6 +1,7 @@
 # Each example checks its own result, and is run as a test: its name, and its arguments.
 examples = {
   'player': [],
+  'training_log': [meson.current_build_dir() / 'runs'],
   'graph_to_json': files('../tests/data/small_graph.pb'),
   'frozen_weights': files('../tests/data/small_graph.pb'),
   'predict_request': [],

@@ -110,7 +110,7 @@ class record_input {
         return too_large(wanted);
       }
       if (deflated_.size() == 0) {
-        if (result<void> read = read_to(deflated_, 512); !read) return read;
+        if (result<void> read = read_to(deflated_, 4096); !read) return read;
       }
       std::span<char> room = room_in(held, least(wanted, allowed));
       if (room.empty()) return memory_error();
