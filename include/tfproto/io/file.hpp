@@ -5,16 +5,37 @@
 #include <tfproto/core/result.hpp>
 
 #include <cerrno>
+#include <climits>
 #include <cstdio>
 #include <filesystem>
 #include <system_error>
 
-#if __has_include(<sys/mman.h>)
+#ifdef _WIN32
+#include <io.h>
+#include <sys/stat.h>
+
+// As <windows.h> declares them. That header is slow, and full of macros.
+extern "C" {
+struct _SECURITY_ATTRIBUTES;
+__declspec(dllimport) void* __stdcall CreateFileMappingW(void*, _SECURITY_ATTRIBUTES*,
+                                                         unsigned long, unsigned long,
+                                                         unsigned long, const wchar_t*);
+__declspec(dllimport) void* __stdcall MapViewOfFile(
+    void*, unsigned long, unsigned long, unsigned long,
+    std::conditional_t<sizeof(void*) == 8, unsigned long long, unsigned long>);
+__declspec(dllimport) int __stdcall UnmapViewOfFile(const void*);
+__declspec(dllimport) int __stdcall CloseHandle(void*);
+}
+#elif __has_include(<sys/mman.h>)
 #include <sys/mman.h>
 #include <sys/stat.h>
 #endif
 
 namespace tfproto {
+namespace io {
+class file;
+}
+
 namespace detail {
 
 /// An error from `errno`.
@@ -32,6 +53,76 @@ inline std::FILE* open_file(const std::filesystem::path& path, std::string_view 
 #endif
 }
 
+/// The pages of a whole regular file that has not been read from, or nothing. They outlive the
+/// stream.
+inline std::span<char> map_pages([[maybe_unused]] std::FILE* stream) noexcept {
+#ifdef _WIN32
+  constexpr unsigned long page_readonly = 2;
+  constexpr unsigned long file_map_read = 4;
+  struct _stat64 status{};
+  if (_fstat64(_fileno(stream), &status) != 0 || (status.st_mode & _S_IFMT) != _S_IFREG ||
+      status.st_size <= 0 || !std::in_range<std::size_t>(status.st_size) ||
+      _ftelli64(stream) != 0) {
+    return {};
+  }
+  const auto size = static_cast<std::size_t>(status.st_size);
+  void* const mapping =
+      ::CreateFileMappingW(reinterpret_cast<void*>(_get_osfhandle(_fileno(stream))), nullptr,
+                           page_readonly, 0, 0, nullptr);
+  if (mapping == nullptr) return {};
+  void* const pages = ::MapViewOfFile(mapping, file_map_read, 0, 0, size);
+  ::CloseHandle(mapping);
+  if (pages != nullptr) return {static_cast<char*>(pages), size};
+#elif __has_include(<sys/mman.h>)
+  struct stat status{};
+  if (::fstat(::fileno(stream), &status) != 0 || !S_ISREG(status.st_mode) || status.st_size <= 0 ||
+      !std::in_range<std::size_t>(status.st_size) || std::ftell(stream) != 0) {
+    return {};
+  }
+  const auto size = static_cast<std::size_t>(status.st_size);
+  void* const pages = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, ::fileno(stream), 0);
+  if (pages != MAP_FAILED) return {static_cast<char*>(pages), size};
+#endif
+  return {};
+}
+
+inline void unmap_pages([[maybe_unused]] std::span<char> pages) noexcept {
+#ifdef _WIN32
+  ::UnmapViewOfFile(pages.data());
+#elif __has_include(<sys/mman.h>)
+  ::munmap(pages.data(), pages.size());
+#endif
+}
+
+/// Fills `out` from `offset` on.
+inline result<void> read_range(const std::filesystem::path& path, std::uint64_t offset,
+                               std::span<char> out) {
+  std::FILE* const stream = open_file(path, "rb");
+  if (stream == nullptr) return system_error("cannot open the file");
+#ifdef _WIN32
+  const bool failed = _fseeki64(stream, static_cast<long long>(offset), SEEK_SET) != 0;
+#else
+  bool failed = false;
+  // In steps, since a `long` may have 32 bits.
+  for (std::uint64_t step = 0; offset != 0 && !failed; offset -= step) {
+    step = least<std::uint64_t>(offset, LONG_MAX);
+    failed = std::fseek(stream, static_cast<long>(step), SEEK_CUR) != 0;
+  }
+#endif
+  result<void> done;
+  if (failed || std::fread(out.data(), 1, out.size(), stream) != out.size()) {
+    done = std::feof(stream) != 0 ? error(errc::truncated, "the file has become shorter")
+                                  : system_error("cannot read the file");
+  }
+  std::fclose(stream);
+  return done;
+}
+
+/// How a file is brought into memory. `map` leaves one that cannot be mapped empty.
+enum class file_access : std::uint8_t { either, map, copy };
+
+inline result<io::file> open_as(const std::filesystem::path& path, file_access access);
+
 }  // namespace detail
 
 namespace io {
@@ -41,26 +132,11 @@ namespace io {
 class file {
  public:
   static result<file> open(const std::filesystem::path& path) {
-    std::FILE* stream = detail::open_file(path, "rb");
-    if (stream == nullptr) return detail::system_error("cannot open the file");
-    result<file> opened = read(stream);
-    std::fclose(stream);
-    return opened;
+    return detail::open_as(path, detail::file_access::either);
   }
 
   /// The rest of an open stream, such as `stdin`.
-  static result<file> read(std::FILE* stream) {
-    file made;
-    if (made.map(stream)) return made;
-    for (std::size_t capacity = 65536;; capacity *= 2) {
-      void* larger = capacity != 0 ? std::realloc(made.data_, capacity) : nullptr;
-      if (larger == nullptr) return error(errc::out_of_memory, "the file does not fit in memory");
-      made.data_ = static_cast<char*>(larger);
-      made.size_ += std::fread(made.data_ + made.size_, 1, capacity - made.size_, stream);
-      if (std::ferror(stream) != 0) return detail::system_error("cannot read the file");
-      if (made.size_ < capacity) return made;
-    }
-  }
+  static result<file> read(std::FILE* stream) { return take(stream, detail::file_access::either); }
 
   file() = default;
   file(file&& other) noexcept { *this = std::move(other); }
@@ -71,31 +147,35 @@ class file {
     return *this;
   }
   ~file() {
-    if (!mapped_) std::free(data_);
-#if __has_include(<sys/mman.h>)
-    if (mapped_) ::munmap(data_, size_);
-#endif
+    if (mapped_) {
+      detail::unmap_pages({data_, size_});
+    } else {
+      std::free(data_);
+    }
   }
 
   std::string_view bytes() const noexcept { return {data_, size_}; }
 
  private:
-  bool map([[maybe_unused]] std::FILE* stream) noexcept {
-#if __has_include(<sys/mman.h>)
-    struct stat status{};
-    if (::fstat(::fileno(stream), &status) != 0 || !S_ISREG(status.st_mode) ||
-        status.st_size <= 0 || !std::in_range<std::size_t>(status.st_size) ||
-        std::ftell(stream) != 0) {
-      return false;
+  friend result<file> detail::open_as(const std::filesystem::path&, detail::file_access);
+
+  static result<file> take(std::FILE* stream, detail::file_access access) {
+    file made;
+    if (access != detail::file_access::copy) {
+      const std::span<char> pages = detail::map_pages(stream);
+      made.data_ = pages.data();
+      made.size_ = pages.size();
+      made.mapped_ = !pages.empty();
+      if (made.mapped_ || access == detail::file_access::map) return made;
     }
-    const auto size = static_cast<std::size_t>(status.st_size);
-    void* pages = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, ::fileno(stream), 0);
-    if (pages == MAP_FAILED) return false;
-    data_ = static_cast<char*>(pages);
-    size_ = size;
-    mapped_ = true;
-#endif
-    return mapped_;
+    for (std::size_t capacity = 65536;; capacity *= 2) {
+      void* larger = capacity != 0 ? std::realloc(made.data_, capacity) : nullptr;
+      if (larger == nullptr) return error(errc::out_of_memory, "the file does not fit in memory");
+      made.data_ = static_cast<char*>(larger);
+      made.size_ += std::fread(made.data_ + made.size_, 1, capacity - made.size_, stream);
+      if (std::ferror(stream) != 0) return detail::system_error("cannot read the file");
+      if (made.size_ < capacity) return made;
+    }
   }
 
   char* data_ = nullptr;
@@ -104,4 +184,13 @@ class file {
 };
 
 }  // namespace io
+
+inline result<io::file> detail::open_as(const std::filesystem::path& path, file_access access) {
+  std::FILE* const stream = open_file(path, "rb");
+  if (stream == nullptr) return system_error("cannot open the file");
+  result<io::file> opened = io::file::take(stream, access);
+  std::fclose(stream);
+  return opened;
+}
+
 }  // namespace tfproto

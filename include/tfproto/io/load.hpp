@@ -1,0 +1,198 @@
+// Reads the one message in a file, binary or text, after finding what kind of file it is.
+#pragma once
+
+#include <tfproto/io/checkpoint/paths.hpp>
+#include <tfproto/text/read.hpp>
+#include <tfproto/wire/decode.hpp>
+#include <tfproto/wire/fit.hpp>
+
+namespace tfproto::io {
+
+struct load_options {
+  /// In text, skips fields and enum values that the schema lacks.
+  bool ignore_unknown_fields = false;
+  std::uint32_t max_depth = default_max_depth;
+  std::size_t max_size = default_max_size;
+  /// Bytes that the call may allocate; by default `default_max_memory` of the file's size.
+  std::optional<std::size_t> max_memory{};
+};
+
+/// Like `detect_bytes`, and also knows a SavedModel's folder, and a checkpoint's folder, prefix
+/// and data shards. A pipe or a device is left unread, and is `unknown`.
+inline result<file_kind> detect_file(const std::filesystem::path& path) {
+  if (detail::is_folder(path) && !detail::saved_model_file(path).empty())
+    return file_kind::saved_model;
+  if (detail::is_file(detail::with_ending(path, ".index"))) {
+    if (!detail::is_file(path)) return file_kind::checkpoint;
+  }
+  if (detail::is_folder(path)) {
+    const bool found =
+        detail::is_file(path / "checkpoint") || !detail::some_checkpoints_in(path).empty();
+    return found ? file_kind::checkpoint : file_kind::unknown;
+  }
+  if (!detail::is_file(path)) {
+    std::error_code unused;
+    if (std::filesystem::exists(path, unused)) return file_kind::unknown;
+    if (!detail::files_at_prefix(path).tables.empty()) return file_kind::checkpoint;
+  }
+  const result<file> opened = file::open(path);
+  if (!opened) return opened.error();
+  const file_kind kind = detect_bytes(opened->bytes());
+  const std::string name = detail::name_of_file(path);
+  const std::string_view stem = detail::bundle_stem(name);
+  // A shard's bytes are weights, which can look like anything.
+  const bool part = name.ends_with(".index")
+                        ? kind == file_kind::unknown
+                        : kind != file_kind::git_lfs_pointer && kind != file_kind::html;
+  return !stem.empty() && part ? file_kind::checkpoint : kind;
+}
+
+}  // namespace tfproto::io
+
+namespace tfproto::detail {
+
+/// The message that a kind of file holds, or empty.
+constexpr std::string_view message_of_kind(io::file_kind kind) noexcept {
+  using enum io::file_kind;
+  if (kind == graph_def) return "tensorflow.GraphDef";
+  if (kind == meta_graph_def) return "tensorflow.MetaGraphDef";
+  if (kind == saved_model) return "tensorflow.SavedModel";
+  if (kind == checkpoint_state) return "tensorflow.CheckpointState";
+  return kind == onnx ? "onnx.ModelProto" : "";
+}
+
+/// Whether a binary message ends inside one of its outermost fields.
+inline bool ends_early(std::string_view bytes) noexcept {
+  outline field(bytes, SIZE_MAX);
+  while (field.next()) continue;
+  return field.missing() != 0;
+}
+
+/// Whether a file may have been given its size before its bytes.
+inline bool ends_in_zeros(std::string_view bytes) noexcept {
+  return bytes.size() >= 64 &&
+         bytes.find_first_not_of('\0', bytes.size() - 64) == std::string_view::npos;
+}
+
+/// Why a file did not decode, and also whether it looks like an unfinished download.
+TFPROTO_COLD inline error diagnose(const message_descriptor& type, std::string_view bytes,
+                                   const error& reason) noexcept {
+  const fit own = fitter::measure(type, bytes);
+  const char* finding = nullptr;
+  if (reason.code() == errc::truncated && own.score() > 0 && ends_early(bytes)) {
+    finding = "the file is cut off, as by an unfinished download: ";
+  } else if (reason.code() == errc::malformed && ends_in_zeros(bytes)) {
+    finding = "the file ends in zeros, as after an unfinished download: ";
+  }
+  if (finding == nullptr) return reason;
+  failure told;
+  told.fail(errc::truncated, reason.offset(), {finding, reason.cause()});
+  told.in_field(reason.path());
+  return told.reason();
+}
+
+/// An error if the bytes are plainly another kind of file than a `type`.
+inline result<void> require_kind(const message_descriptor& type, std::string_view bytes,
+                                 file_format format) noexcept {
+  const io::file_kind kind = io::detect_bytes(bytes);
+  const std::string_view found = message_of_kind(kind);
+  if (kind == io::file_kind::empty || kind == io::file_kind::unknown) return {};
+  if (!found.empty() && found == type.full_name) return {};
+  if (format == file_format::binary) {
+    // A magic number can begin a real message, and another schema can have a model's outline.
+    const fit own = fitter::measure(type, bytes);
+    const bool tolerated = !found.empty() && own.broken == 0 && own.score() > 0 &&
+                           !type.full_name.ends_with("GraphDef") &&
+                           !type.full_name.ends_with(".SavedModel");
+    if (own.perfect() || tolerated) return {};
+  } else if (!found.empty()) {
+    for (const field_descriptor& field : type.fields) {
+      if (field.name == first_field_name(bytes)) return {};
+    }
+  }
+  return wrong_kind_error(kind, type.full_name.empty() ? "message of this type" : type.full_name);
+}
+
+/// `name` may be empty.
+template <class T>
+result<T> load_message(std::string_view name, std::string_view bytes, arena* pool,
+                       const io::load_options& options) {
+  if (bytes.empty()) return wrong_kind_error(io::file_kind::empty, {});
+  const file_format format = guess_format(name, bytes);
+  if (const auto fits = require_kind(descriptor<T>(), bytes, format); !fits) return fits.error();
+  if (format == file_format::json) {
+    return error(errc::unsupported, "this is JSON, which tfproto::from_json reads");
+  }
+  if (format == file_format::binary) {
+    result<T> decoded =
+        decode_bytes<T>(bytes, pool, {options.max_depth, options.max_size, options.max_memory});
+    if (!decoded) decoded = diagnose(descriptor<T>(), bytes, decoded.error());
+    return decoded;
+  }
+  return read_from_text<T>(bytes, pool,
+                           {.ignore_unknown_fields = options.ignore_unknown_fields,
+                            .max_depth = options.max_depth,
+                            .max_size = options.max_size,
+                            .max_memory = options.max_memory});
+}
+
+/// The file that holds a message named `wanted`: `path` itself, unless that is a SavedModel's
+/// folder.
+inline result<fs::path> message_file(const fs::path& path, std::string_view wanted) {
+  const bool model = wanted == message_of_kind(io::file_kind::saved_model);
+  fs::path file = model && is_folder(path) ? saved_model_file(path) : path;
+  if (file.empty()) file = path;
+  if (file.extension() == ".cpb") {
+    return error(errc::unsupported,
+                 "this SavedModel is in chunks (saved_model.cpb), which tfproto does not join");
+  }
+  if (is_file(file) && bundle_stem(name_of_file(file)).empty()) return file;
+  const io::file_kind kind = io::detect_file(file).value_or(io::file_kind::unknown);
+  if (kind == io::file_kind::checkpoint ||
+      (kind == io::file_kind::saved_model && is_folder(file))) {
+    return wrong_kind_error(kind, wanted.empty() ? "message of this type" : wanted);
+  }
+  if (!is_folder(file)) return file;
+
+  // TensorFlow Serving keeps each version in a folder of its own.
+  std::error_code failed;
+  for (fs::directory_iterator at(file, failed); !failed && at != fs::directory_iterator();
+       at.increment(failed)) {
+    if (saved_model_file(at->path()).empty()) continue;
+    return make_error(errc::not_found, {"this folder has no saved_model.pb, but its folder ",
+                                        quoted{name_of_file(at->path())}, " is a SavedModel"});
+  }
+  return error(errc::not_found, "this is a folder, with no saved_model.pb and no checkpoint");
+}
+
+}  // namespace tfproto::detail
+
+namespace tfproto::io {
+
+/// Reads a whole file's bytes, in the wire format or the text format. Unlike `decode`, it refuses
+/// no bytes at all, and another kind of file, and then says what that is.
+template <message T>
+result<T> load_bytes(detail::input<T> in, const load_options& options = {}) {
+  static_assert(!detail::borrows_input<T>, "tfproto: loading a view needs an arena");
+  return detail::load_message<T>({}, in.bytes, nullptr, options);
+}
+
+/// Reads a view, which points into `in` and `pool`.
+template <message T>
+result<T> load_bytes(detail::input<T> in, arena& pool, const load_options& options = {}) {
+  return detail::load_message<T>({}, in.bytes, &pool, options);
+}
+
+/// The same from a path, which for a `tf::SavedModel` may be its folder.
+template <message T>
+result<T> load_file(const std::filesystem::path& path, const load_options& options = {}) {
+  static_assert(!detail::borrows_input<T>,
+                "tfproto: a view would outlive the file; keep an io::file, and call load_bytes");
+  const result<std::filesystem::path> found = detail::message_file(path, descriptor<T>().full_name);
+  if (!found) return found.error();
+  const result<file> opened = file::open(*found);
+  if (!opened) return opened.error();
+  return detail::load_message<T>(detail::name_of_file(*found), opened->bytes(), nullptr, options);
+}
+
+}  // namespace tfproto::io
