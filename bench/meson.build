@@ -70,7 +70,7 @@ executable(
 
 # Counting slows the allocator, so it has a program that times nothing.
 executable(
-  'memory',
+  'heap_use',
   files('harness/counting_heap.cpp', 'harness/main.cpp', 'harness/memory.cpp'),
   cpp_args: '-DBENCH_COUNTS_HEAP',
   link_whole: ours_lib,
