@@ -27,7 +27,8 @@ bool same_entries(const Entries& entries, const std::map<Key, int>& expected) {
   auto want = expected.begin();
   if (entries.size() != expected.size()) return false;
   for (const auto& [key, value] : entries) {
-    if (key != want->first || value != (want++)->second) return false;
+    if (key != want->first || value != want->second) return false;
+    ++want;
   }
   return true;
 }

@@ -38,7 +38,7 @@ specimen make_specimen(std::size_t size, int levels, std::mt19937& random) {
   msg.ints.resize(some());
   for (std::int32_t& number : msg.ints) {
     number = static_cast<std::int32_t>(random());
-    number >>= random() % 32;
+    number >>= static_cast<int>(random() % 32);
     run += varint(static_cast<std::uint64_t>(number));
   }
   made.bytes += bytes_field(16, run);

@@ -78,14 +78,14 @@ class packed_view {
   T operator[](std::size_t i) const noexcept { return detail::load<T>(&bytes_[i * sizeof(T)]); }
   T front() const noexcept { return (*this)[0]; }
   T back() const noexcept { return (*this)[size() - 1]; }
-  iterator begin() const noexcept { return iterator(bytes_.data()); }
+  iterator begin() const noexcept { return iterator(std::data(bytes_)); }
   iterator end() const noexcept { return iterator(bytes_.data() + bytes_.size()); }
 
   /// Copies as many values as fit, and returns that count.
   std::size_t copy_to(std::span<T> out) const noexcept {
     const std::size_t count = detail::least(size(), out.size());
     if constexpr (detail::little_endian) {
-      if (count != 0) std::memcpy(out.data(), bytes_.data(), count * sizeof(T));
+      if (count != 0) std::memcpy(out.data(), &bytes_.front(), count * sizeof(T));
     } else {
       for (std::size_t i = 0; i < count; ++i) out[i] = (*this)[i];
     }

@@ -57,7 +57,7 @@ TFPROTO_INLINE std::size_t match_key(const name_table& keys, std::size_t hint, t
   for (std::size_t tried = 0; tried < keys.size; ++tried, ++hint) {
     if (hint == keys.size) hint = 0;
     const std::string_view key = keys[hint];
-    if (key.size() == size && same_key(key.data(), r.text.data() + t[0], size)) return hint;
+    if (key.size() == size && same_key(std::data(key), r.text.data() + t[0], size)) return hint;
   }
   return nowhere;
 }

@@ -93,7 +93,7 @@ class json_reader : public memory {
     const bool in_quotes = digits.size() >= 2 && digits.front() == '"' && digits.back() == '"';
     if (in_quotes) digits = {digits.data() + 1, digits.size() - 2};
     const char* const last = digits.data() + digits.size();
-    const parsed_number parsed = parse_json_number(digits.data(), last, value);
+    const parsed_number parsed = parse_json_number(std::data(digits), last, value);
     if (parsed.status == number_status::ok && parsed.end == last) [[likely]] {
       return t + 1;
     }
@@ -187,7 +187,7 @@ class json_reader : public memory {
   TFPROTO_NOINLINE token unescape(token t, std::string_view& value) {
     const char* bad = unescape_json(value, unescaped_);
     if (bad != nullptr) {
-      const std::size_t offset = bytes_between(text.data(), bad);
+      const std::size_t offset = bytes_between(&text.front(), bad);
       return fail(errc::malformed, offset,
                   {"invalid escape or unpaired surrogate ", quoted{text.substr(offset, 6)}});
     }
@@ -208,7 +208,7 @@ class json_reader : public memory {
       if (in_quotes && special != 0) return std::memcpy(&value, &special, sizeof value), t + 1;
     }
     const char* const last = digits.data() + digits.size();
-    const parsed_number parsed = parse_json_number(digits.data(), last, value);
+    const parsed_number parsed = parse_json_number(std::data(digits), last, value);
     if (parsed.status == number_status::malformed || parsed.end != last)
       return expected(t, "a number");
     if (parsed.status == number_status::not_integer) return expected(t, "an integer");

@@ -170,13 +170,13 @@ class json_writer : public failure {
     }
     while (!text.empty()) {
       c = reserve(c);
-      const std::size_t lead = byte_at(text.data());
+      const std::size_t lead = byte_at(&text.front());
       std::size_t size = lead < 0x80 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-      const std::uint32_t special = needs_escape(text.data(), size);
+      const std::uint32_t special = needs_escape(&text.front(), size);
       if (special != no_escape) {
         write_json_escape(special, [&c](char escaped) { *c++ = escaped; });
       } else if (size == 1) {
-        size = simd::copy_plain_json(text.data(), least(text.size(), room(c) - 32), c);
+        size = simd::copy_plain_json(&text.front(), least(text.size(), room(c) - 32), c);
         c += size;
       } else {
         for (std::size_t i = 0; i < size; ++i) *c++ = text[i];
@@ -192,7 +192,7 @@ class json_writer : public failure {
     while (!bytes.empty() && !sink_failed_) {
       c = reserve(c, least(bytes.size(), buffer_size / 4) + token_room);
       const std::size_t size = least(bytes.size(), (room(c) - 2) / 4 * 3);
-      c = simd::encode_base64(bytes.data(), size, c);
+      c = simd::encode_base64(&bytes.front(), size, c);
       bytes.remove_prefix(size);
     }
     return literal(c, "\"");

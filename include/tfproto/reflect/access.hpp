@@ -266,11 +266,12 @@ std::vector<const typename Map::value_type*> sorted_entries(const Map& held) {
     found.push_back(&e);
   }
   keys.resize(found.size() + found.size() / 2);
-  sort_keys(keys.data(), found.size(), keys.data() + found.size(),
-            {found.data(), [](const void* all, std::size_t a, std::size_t b) {
-               const auto* entries = static_cast<const entry*>(all);
-               return key(entries[a]->first) < key(entries[b]->first);
-             }});
+  sort_keys(
+      keys.data(), found.size(), keys.data() + found.size(),
+      {static_cast<const void*>(found.data()), [](const void* all, std::size_t a, std::size_t b) {
+         const auto* entries = static_cast<const entry*>(all);
+         return key(entries[a]->first) < key(entries[b]->first);
+       }});
   std::vector<entry> sorted(found.size());
   for (std::size_t i = 0; i < sorted.size(); ++i) sorted[i] = found[keys[i].index];
   return sorted;

@@ -58,6 +58,7 @@ concept character = std::is_same_v<T, char> || std::is_same_v<T, wchar_t>;
 /// The type of a single value before options apply, or `no_type`.
 template <class T>
 inline constexpr field_type natural_type = [] {
+  // NOLINTNEXTLINE(bugprone-branch-clone): it takes discarded branches for copies
   if constexpr (std::is_const_v<T> || std::is_volatile_v<T> || character<T>) {
     return no_type;
   } else if constexpr (std::is_same_v<T, bool>) {

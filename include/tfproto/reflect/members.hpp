@@ -57,8 +57,9 @@ template <class Class, class Member>
 Class class_of(Member Class::*);
 
 template <class T, auto Pointer>
-inline constexpr std::size_t offset_of = find_offset(probe<T>.bytes, &(probe<T>.object.*Pointer),
-                                                     alignof(decltype(member_type_of(Pointer))));
+inline constexpr std::size_t offset_of =
+    find_offset(probe<T>.bytes, static_cast<const void*>(&(probe<T>.object.*Pointer)),
+                alignof(decltype(member_type_of(Pointer))));
 
 /// The compiler's spelling of a value. `Value` ends the text, but for closing brackets.
 template <auto Value>
@@ -106,9 +107,11 @@ template <class T, class Indices>
 struct pfr_members;
 template <class T, std::size_t... Is>
 struct pfr_members<T, std::index_sequence<Is...>> {
-  using list = type_list<member<boost::pfr::tuple_element_t<Is, T>,
-                                find_offset(probe<T>.bytes, &boost::pfr::get<Is>(probe<T>.object),
-                                            alignof(boost::pfr::tuple_element_t<Is, T>))>...>;
+  using list =
+      type_list<member<boost::pfr::tuple_element_t<Is, T>,
+                       find_offset(probe<T>.bytes,
+                                   static_cast<const void*>(&boost::pfr::get<Is>(probe<T>.object)),
+                                   alignof(boost::pfr::tuple_element_t<Is, T>))>...>;
 
   static consteval std::array<std::string_view, sizeof...(Is)> names() {
     return {pfr_name<T, Is>()...};

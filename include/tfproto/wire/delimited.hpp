@@ -87,7 +87,7 @@ class delimited_reader {
   result<T> read(arena* pool, const decode_options& options) {
     const result<detail::scanned> size = detail::read_frame_size(rest_, offset_, options.max_size);
     if (!size) return size.error();
-    const std::string_view after = rest_.substr(detail::bytes_between(rest_.data(), size->next));
+    const std::string_view after = rest_.substr(detail::bytes_between(&rest_.front(), size->next));
     if (size->value > after.size())
       return detail::cut_frame_error(size->value, after.size(), offset_);
     const std::string_view bytes = after.substr(0, detail::convert<std::size_t>(size->value));

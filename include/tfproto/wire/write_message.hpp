@@ -178,6 +178,7 @@ TFPROTO_INLINE char* write_slots([[maybe_unused]] const T& msg, char* c, std::ui
     }
   }
   std::uint32_t number = 0;
+  // NOLINTNEXTLINE(bugprone-assignment-in-if-condition): the fold notes which field stopped it
   if ((((number = Slots::number), write_field<Slots, summary_of<T>::is_message_set>(&msg, c, e)) &&
        ...)) [[likely]] {
     return e.close(c, tag, mark);
