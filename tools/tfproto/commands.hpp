@@ -16,6 +16,13 @@ struct convert_options {
 };
 void convert(const convert_options& options);
 
+struct inspect_options {
+  source_options input;
+  bool dot = false;
+  std::string output;
+};
+void inspect(const inspect_options& options);
+
 struct tensors_options {
   source_options input;
   /// Every tensor, if not given.

@@ -38,7 +38,7 @@ void write_text(const source& in, const convert_options& options, output& out) {
 }  // namespace
 
 void convert(const convert_options& options) {
-  const source in(options.input);
+  const source in = open_message(options.input);
   output out(options.output);
   if (options.to == format::json) {
     write_json(in, options, out);

@@ -11,6 +11,7 @@
 namespace tool {
 namespace {
 
+using tfproto::detail::first_words;
 using tfproto::detail::fit;
 using tfproto::detail::fitter;
 
@@ -21,34 +22,7 @@ constexpr std::string_view file_types[] = {
     "GraphDebugInfo", "FingerprintDef", "CheckpointState", "PredictRequest",  "PredictResponse",
 };
 
-/// Skips a byte order mark, white space and comments.
-std::string_view first_words(std::string_view text) {
-  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
-  while (true) {
-    text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n\f\v"), text.size()));
-    if (!text.starts_with('#')) return text;
-    text.remove_prefix(std::min(text.find_first_of("\r\n"), text.size()));
-  }
-}
-
 }  // namespace
-
-format detect_format(std::string_view name, std::string_view bytes) {
-  const std::string_view head = bytes.substr(0, 65536);
-  const std::string_view words = first_words(head);
-  const format written = words.starts_with('{') ? format::json : format::text;
-  if (name.ends_with(".json")) return format::json;
-  for (const std::string_view ending : {".pbtxt", ".txtpb", ".textproto", ".prototxt"}) {
-    if (name.ends_with(ending)) return written;
-  }
-  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) return format::text;
-  const auto is_control = [](unsigned char c) { return c < 0x20 && (c < '\t' || c > '\r'); };
-  if (words.empty() || std::any_of(head.begin(), head.end(), is_control)) {
-    return head.starts_with('#') && words.empty() ? format::text : format::binary;
-  }
-  // A short binary message can be all printable. Text has a colon or a brace in its first field.
-  return words.find_first_of(":{<") != std::string_view::npos ? written : format::binary;
-}
 
 type_list detect_binary_type(std::string_view bytes) {
   type_list best;

@@ -1,18 +1,16 @@
-// Guesses a file's format and message type.
+// Guesses a file's message type.
 #pragma once
 
+#include <tfproto/io/kind/text.hpp>
 #include <tfproto/reflect/type_set.hpp>
 
 #include <vector>
 
 namespace tool {
 
-enum class format { binary, json, text };
+using format = tfproto::detail::file_format;
 
 using type_list = std::vector<const tfproto::message_type*>;
-
-/// From the file's name where that is clear, and otherwise from its first bytes.
-format detect_format(std::string_view name, std::string_view bytes);
 
 /// The types, among those that people keep in files, that explain the wire format `bytes` best.
 /// Empty if none explains them.

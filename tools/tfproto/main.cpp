@@ -77,11 +77,30 @@ void add_convert(CLI::App& app, convert_options& options) {
   command.add_flag("--pretty", options.json.pretty, "One value a line")->group("JSON output");
   add_json_flags(command, options.json);
   command.footer(
+      "FILE may also be a SavedModel's folder, or a checkpoint, whose tensors become the map\n"
+      "`outputs` of a PredictResponse.\n"
       "Examples:\n"
       "  tfproto convert model.pb --pretty\n"
+      "  tfproto convert my_model/ --to text -o saved_model.pbtxt\n"
       "  tfproto convert model.json --to binary -o model.pb\n"
       "  tfproto convert - --type NodeDef --to text < node.pb");
   command.callback([&options] { convert(options); });
+}
+
+void add_inspect(CLI::App& app, inspect_options& options) {
+  CLI::App& command =
+      *app.add_subcommand("inspect", "Show what a model, a checkpoint or another file holds");
+  add_source(command, options.input);
+  command.add_flag("--dot", options.dot, "Draw the graph for Graphviz instead");
+  add_output(command, options.output);
+  command.footer(
+      "FILE may also be a SavedModel's folder, or a checkpoint's folder or prefix.\n"
+      "Examples:\n"
+      "  tfproto inspect my_model/\n"
+      "  tfproto inspect run/model.ckpt-1000\n"
+      "  tfproto inspect train.tfrecord.gz\n"
+      "  tfproto inspect frozen.pb --dot | dot -Tsvg > frozen.svg");
+  command.callback([&options] { inspect(options); });
 }
 
 void add_tensors(CLI::App& app, tensors_options& options) {
@@ -94,7 +113,11 @@ void add_tensors(CLI::App& app, tensors_options& options) {
   command.footer(
       "Without -o, prints each tensor's key, dtype and shape, with tabs between them.\n"
       "One tensor's values may take 2 GiB of memory, or what --max-memory gives.\n"
+      "FILE may also be a checkpoint or a SavedModel, and KEY then a variable's name. With\n"
+      "--type SavedModel, the tensors are the graph's constants and not its variables.\n"
       "Examples:\n"
+      "  tfproto tensors my_model/\n"
+      "  tfproto tensors run/model.ckpt-1000 -o weights.safetensors\n"
       "  tfproto tensors frozen.pb\n"
       "  tfproto tensors frozen.pb dense/kernel -o kernel.npy\n"
       "  tfproto tensors frozen.pb -o weights.safetensors");
@@ -143,6 +166,8 @@ int run(int argc, char** argv) {
 
   convert_options converting;
   add_convert(app, converting);
+  inspect_options inspecting;
+  add_inspect(app, inspecting);
   tensors_options extracting;
   add_tensors(app, extracting);
   records_options listing;

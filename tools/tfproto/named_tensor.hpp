@@ -26,7 +26,7 @@ struct named_tensor {
 };
 
 /// A key on one line, and with nothing that a terminal acts on: a backslash is doubled, and a
-/// control character becomes `\t`, `\n` or `\xHH`.
+/// control character or a byte that is not UTF-8 becomes `\t`, `\n` or `\xHH`.
 std::string printable_key(std::string_view key);
 
 }  // namespace tool

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tfproto/io/file.hpp>
+#include <tfproto/io/kind.hpp>
 #include <tfproto/wire/options.hpp>
 
 #include <optional>
@@ -21,10 +22,27 @@ struct source_options {
   tfproto::decode_options limits;
 };
 
+/// What a path holds, before anything is decoded.
+struct input {
+  explicit input(const std::string& path);
+
+  /// For messages: the path, or "standard input".
+  std::string name;
+  tfproto::io::file_kind kind{};
+  /// False for standard input or a pipe, which has no files beside it and cannot be read twice.
+  bool on_disk = false;
+  /// For a SavedModel's folder, its saved_model.pb. Empty for a checkpoint on disk.
+  tfproto::io::file file;
+};
+
 /// Opens the file, finds its type, and turns JSON or text into the wire format.
 class source {
  public:
-  explicit source(const source_options& options);
+  explicit source(const source_options& options) : source(input(options.path), options) {}
+  source(input opened, const source_options& options);
+  /// A message that the tool has made.
+  source(std::string name, const tfproto::message_type& type, std::string bytes)
+      : name_(std::move(name)), type_(&type), converted_(std::move(bytes)) {}
 
   /// For messages: the path, or "standard input".
   const std::string& name() const { return name_; }
@@ -33,7 +51,8 @@ class source {
   std::string_view bytes() const { return converted_ ? *converted_ : file_.bytes(); }
 
  private:
-  void read_binary();
+  void require_message(tfproto::io::file_kind kind, format from) const;
+  void read_binary(const source_options& options);
   void read_written(format from, const source_options& options);
 
   std::string name_;
@@ -41,5 +60,9 @@ class source {
   const tfproto::message_type* type_ = nullptr;
   std::optional<std::string> converted_;
 };
+
+/// A `source`, which for a checkpoint is its tensors by key, as the `outputs` of a PredictResponse:
+/// the one message that is a map of tensors and little else.
+source open_message(const source_options& options);
 
 }  // namespace tool

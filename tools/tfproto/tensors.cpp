@@ -5,6 +5,7 @@
 
 #include "commands.hpp"
 #include "message_tensors.hpp"
+#include "models.hpp"
 #include "problems.hpp"
 #include "tensor_files.hpp"
 
@@ -100,18 +101,58 @@ void present(const std::vector<named_tensor>& all, const tensors_options& option
   export_safetensors(chosen, options, name);
 }
 
+/// The bytes of the first character, or 0 if it is not UTF-8, is a control character of either
+/// range, ends a line, or changes the direction of the text.
+std::size_t printable_size(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  if (lead < 0x80) return lead >= 0x20 && lead != 0x7f ? 1 : 0;
+  const std::string_view first = text.substr(0, lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4);
+  const auto among = [first](std::string_view start, unsigned char low, unsigned char high) {
+    const auto last = static_cast<unsigned char>(first.back());
+    return first.starts_with(start) && last >= low && last <= high;
+  };
+  const bool acts =
+      among("\xc2", 0x80, 0x9f) || among("\xe2\x80", 0xa8, 0xae) || among("\xe2\x81", 0xa6, 0xa9);
+  return !acts && tfproto::detail::simd::is_utf8(first.data(), first.size()) ? first.size() : 0;
+}
+
+/// KEY may also be a variable's name.
+void present_variables(const tfproto::io::checkpoint& saved, tensors_options options) {
+  const std::string name = options.input.path == "-" ? "standard input" : options.input.path;
+  std::uint64_t total = 0;
+  for (const tfproto::io::checkpoint_entry& entry : saved.entries()) {
+    total = saturating_sum(total, size_in_bytes(entry.dtype, entry.shape));
+  }
+  if (options.key) {
+    const auto entry = saved.find(*options.key);
+    if (entry || entry.error().code() != tfproto::errc::not_found)
+      options.key = expect(entry, name).key;
+  }
+  progress shown("tensors", total, !options.key);
+  std::vector<named_tensor> all = checkpoint_tensors(saved, name, shown);
+  if (!options.key && !options.output.empty()) {
+    std::erase_if(all, [](const named_tensor& tensor) {
+      return tensor.key == tfproto::detail::object_graph_key;
+    });
+  }
+  present(all, options, name);
+}
+
 }  // namespace
 
 std::string printable_key(std::string_view key) {
   std::string text;
-  for (const char c : key) {
+  while (!key.empty()) {
+    const char c = key[0];
+    const std::size_t plain = printable_size(key);
     if (c == '\\' || c == '\t' || c == '\n') {
       text += {'\\', c == '\t' ? 't' : c == '\n' ? 'n' : c};
-    } else if (static_cast<unsigned char>(c) < 0x20 || c == 0x7f) {
-      text += {'\\', 'x', "01234567"[c >> 4], "0123456789abcdef"[c & 15]};
+    } else if (plain == 0) {
+      text += {'\\', 'x', "0123456789abcdef"[c >> 4 & 15], "0123456789abcdef"[c & 15]};
     } else {
-      text += c;
+      text += key.substr(0, plain);
     }
+    key.remove_prefix(std::max<std::size_t>(plain, 1));
   }
   return text;
 }
@@ -121,7 +162,11 @@ void tensors(const tensors_options& options) {
   if (!target.empty() && !target.ends_with(".npy") && !target.ends_with(".safetensors")) {
     throw usage_error("-o must name a .npy or .safetensors file; without it, tensors are listed");
   }
-  const source in(options.input);
+  input opened(options.input.path);
+  if (const auto saved = open_variables(opened, options.input)) {
+    return present_variables(*saved, options);
+  }
+  const source in(std::move(opened), options.input);
   tfproto::arena pool;
   present(message_tensors(in, options.input.limits, pool), options, in.name());
 }

@@ -72,6 +72,11 @@ constexpr bool contains(std::string_view text, std::string_view part) noexcept {
   return text.find(part) != std::string_view::npos;
 }
 
+/// A log begins with an Event that has a time and the format's version.
+inline bool is_first_event(std::string_view record) noexcept {
+  return record.starts_with('\x09') && contains(record.substr(0, 40), "brain.Event:");
+}
+
 inline io::file_kind kind_by_magic(std::string_view bytes) noexcept {
   using enum io::file_kind;
   using namespace std::string_view_literals;
@@ -145,9 +150,7 @@ inline file_kind detect_bytes(detail::input_bytes in) noexcept {
   // First, since a record's length can be any other kind's magic number.
   if (bytes.size() >= 12 && detail::simd::mask_crc32c(detail::simd::crc32c(0, bytes.data(), 8)) ==
                                 detail::load<std::uint32_t>(&bytes[8])) {
-    const std::string_view record = bytes.substr(12, 40);
-    const bool logged = record.starts_with('\x09') && detail::contains(record, "brain.Event:");
-    return logged ? file_kind::events : file_kind::tfrecord;
+    return detail::is_first_event(bytes.substr(12)) ? file_kind::events : file_kind::tfrecord;
   }
   if (detail::outlines_graph(bytes)) return file_kind::graph_def;
   if (detail::outlines_saved_model(bytes)) return file_kind::saved_model;

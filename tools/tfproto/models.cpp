@@ -1,0 +1,165 @@
+#include "models.hpp"
+
+#include <tfproto/tf/tensor_values.hpp>
+#include <tfproto/wire/encode.hpp>
+
+#include <memory>
+
+#include "built_in.hpp"
+#include "problems.hpp"
+
+namespace tool {
+namespace {
+
+namespace io = tfproto::io;
+namespace tf = tfproto::tf;
+
+io::load_options load_options(const source_options& options) {
+  return {options.ignore_unknown_fields, options.limits.max_depth, options.limits.max_size,
+          options.limits.max_memory};
+}
+
+io::checkpoint_options checkpoint_options(const source_options& options) {
+  return {.max_memory = options.limits.max_memory};
+}
+
+void append_field_start(std::string& out, std::uint32_t number, std::size_t size) {
+  char start[11] = {
+      static_cast<char>(tfproto::detail::make_tag(number, tfproto::detail::wire_type::length))};
+  out.append(start, tfproto::detail::write_varint(start + 1, size));
+}
+
+}  // namespace
+
+io::checkpoint open_checkpoint(const input& in, const source_options& options) {
+  const io::checkpoint_options settings = checkpoint_options(options);
+  return expect(in.on_disk ? io::checkpoint::open(options.path, settings)
+                           : io::checkpoint::from_bytes(in.file.bytes(), {}, settings),
+                options.path == "-" ? in.name : options.path);
+}
+
+std::optional<io::checkpoint> open_variables(const input& in, const source_options& options) {
+  if (!options.type.empty()) return std::nullopt;
+  if (in.kind == io::file_kind::checkpoint) return open_checkpoint(in, options);
+  if (!in.on_disk) return std::nullopt;
+  const std::filesystem::path path = options.path;
+  if (in.kind == io::file_kind::checkpoint_state ||
+      (path.extension() == ".meta" &&
+       !tfproto::detail::files_at_prefix(std::filesystem::path(path).replace_extension())
+            .tables.empty())) {
+    return open_checkpoint(in, options);
+  }
+  if (in.kind != io::file_kind::saved_model) return std::nullopt;
+  const auto model = expect(io::saved_model::open(path, load_options(options)), options.path);
+  io::checkpoint variables = expect(model.variables(checkpoint_options(options)), options.path);
+  if (variables.entries().empty()) return std::nullopt;
+  return variables;
+}
+
+std::uint64_t size_in_bytes(tf::DataType dtype, tf::shape_ref shape) {
+  const auto count = static_cast<std::uint64_t>(tf::element_count(shape).value_or(0));
+  const std::size_t width = tf::dtype_size(dtype);
+  return width != 0 && count > UINT64_MAX / width ? UINT64_MAX : count * width;
+}
+
+std::vector<named_tensor> checkpoint_tensors(const io::checkpoint& saved, const std::string& name,
+                                             progress& shown) {
+  const auto read = [&saved, &shown, name, done = std::make_shared<std::uint64_t>()](
+                        std::string_view key, tfproto::arena& pool) {
+    const tf::view::TensorProto tensor = expect(saved.read(key, pool), name);
+    shown.update(*done += tensor.tensor_content.size());
+    return tensor;
+  };
+  std::vector<named_tensor> tensors;
+  for (const io::checkpoint_entry& entry : saved.entries()) {
+    const std::string_view key = entry.key;
+    tensors.push_back({
+        .key = std::string(key),
+        .dtype = entry.dtype,
+        .dims = {entry.shape.begin(), entry.shape.end()},
+        .bytes =
+            [=](tfproto::arena& pool) {
+              return expect(tf::tensor_span<std::byte>(read(key, pool), pool),
+                            name + ": " + printable_key(key));
+            },
+        .strings = [=](tfproto::arena& pool) { return read(key, pool).string_val; },
+    });
+  }
+  return tensors;
+}
+
+source open_message(const source_options& options) {
+  input in(options.path);
+  if (in.kind != io::file_kind::checkpoint || !options.type.empty())
+    return {std::move(in), options};
+  const io::checkpoint saved = open_checkpoint(in, options);
+  const auto require_room = [&](std::uint64_t size) {
+    if (size <= options.limits.max_size) return;
+    throw input_error(in.name +
+                      ": the tensors are too large for one message; see --max-size, or "
+                      "export them with `tfproto tensors -o weights.safetensors`");
+  };
+  std::uint64_t total = 0;
+  for (const io::checkpoint_entry& entry : saved.entries())
+    total = saturating_sum(total, size_in_bytes(entry.dtype, entry.shape));
+  require_room(total);
+
+  progress shown("reading", total);
+  std::string wire;
+  tfproto::arena pool;
+  for (const io::checkpoint_entry& entry : saved.entries()) {
+    pool.reset();
+    const std::string value = expect(tfproto::encode(expect(saved.read(entry.key, pool), in.name),
+                                                     {.max_size = options.limits.max_size}),
+                                     in.name);
+    std::string start;
+    append_field_start(start, 1, entry.key.size());
+    append_field_start(start += entry.key, 2, value.size());
+    append_field_start(wire, 1, start.size() + value.size());
+    (wire += start) += value;
+    require_room(wire.size());
+    shown.update(wire.size());
+  }
+  return {in.name, find_type("PredictResponse"), std::move(wire)};
+}
+
+bool model::is_model(const tfproto::message_type& type) {
+  const std::string_view name = type.full_name();
+  return name == "tensorflow.GraphDef" || name == "tensorflow.MetaGraphDef" ||
+         name == "tensorflow.SavedModel";
+}
+
+model::model(const source& in, const std::string& path, const source_options& options) {
+  const std::string_view type = in.type().full_name();
+  if (type == "tensorflow.GraphDef") {
+    graph_ =
+        expect(tfproto::decode<tf::view::GraphDef>(in.bytes(), pool_, options.limits), in.name());
+    return;
+  }
+  const tf::view::MetaGraphDef* main = nullptr;
+  if (type == "tensorflow.MetaGraphDef") {
+    auto* const place = tfproto::detail::allocate_array<tf::view::MetaGraphDef>(pool_, 1);
+    if (place == nullptr) throw std::bad_alloc();
+    main = ::new (place) tf::view::MetaGraphDef(expect(
+        tfproto::decode<tf::view::MetaGraphDef>(in.bytes(), pool_, options.limits), in.name()));
+    only_ = expect(tfproto::detail::summarize(*main, pool_), in.name());
+  } else {
+    saved_ = path.empty()
+                 ? expect(io::saved_model::from_bytes(in.bytes(), {}, {}, load_options(options)),
+                          in.name())
+                 : expect(io::saved_model::open(path, load_options(options)), path);
+    main = saved_->find_meta_graph().value_or(saved_->meta_graphs()[0]).message;
+  }
+  if (main->graph_def != nullptr) graph_ = *main->graph_def;
+}
+
+std::span<const io::meta_graph> model::meta_graphs() const {
+  if (saved_) return saved_->meta_graphs();
+  return only_ ? std::span(&*only_, 1) : std::span<const io::meta_graph>();
+}
+
+tfproto::result<io::checkpoint> model::variables(const source_options& options) const {
+  return saved_->variables(checkpoint_options(options));
+}
+
+}  // namespace tool

@@ -1,0 +1,54 @@
+// Opens checkpoints and models for the commands. Their decoders are compiled here only.
+#pragma once
+
+#include <tfproto/io/saved_model.hpp>
+
+#include "named_tensor.hpp"
+#include "progress.hpp"
+#include "source.hpp"
+
+namespace tool {
+
+/// It may point into `in`.
+tfproto::io::checkpoint open_checkpoint(const input& in, const source_options& options);
+
+/// The variables that the input stands for, unless `--type` asks for a message: those of a
+/// checkpoint, its state file or its .meta file, or of a SavedModel that has some.
+std::optional<tfproto::io::checkpoint> open_variables(const input& in,
+                                                      const source_options& options);
+
+/// They point into `saved` and `shown`, which counts the bytes that are read.
+std::vector<named_tensor> checkpoint_tensors(const tfproto::io::checkpoint& saved,
+                                             const std::string& name, progress& shown);
+
+/// Of a tensor's numbers; 0 for strings. It stops at 2^64 - 1.
+std::uint64_t size_in_bytes(tfproto::tf::DataType dtype, tfproto::tf::shape_ref shape);
+
+inline std::uint64_t saturating_sum(std::uint64_t a, std::uint64_t b) {
+  return a + std::min(b, UINT64_MAX - a);
+}
+
+/// What a SavedModel, a MetaGraphDef or a GraphDef holds. It may point into its source.
+class model {
+ public:
+  static bool is_model(const tfproto::message_type& type);
+  /// With a `path`, a SavedModel is opened from there, so that it finds its variables.
+  model(const source& in, const std::string& path, const source_options& options);
+
+  /// Null for the other two.
+  const tfproto::io::saved_model* saved() const { return saved_ ? &*saved_ : nullptr; }
+  /// Empty for a GraphDef.
+  std::span<const tfproto::io::meta_graph> meta_graphs() const;
+  /// Of a SavedModel, the one that is served, or else the first.
+  const tfproto::tf::view::GraphDef& graph() const { return graph_; }
+  /// Of a SavedModel.
+  tfproto::result<tfproto::io::checkpoint> variables(const source_options& options) const;
+
+ private:
+  tfproto::arena pool_;
+  std::optional<tfproto::io::saved_model> saved_;
+  std::optional<tfproto::io::meta_graph> only_;
+  tfproto::tf::view::GraphDef graph_;
+};
+
+}  // namespace tool
