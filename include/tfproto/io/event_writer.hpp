@@ -65,7 +65,7 @@ class event_writer {
   /// TensorBoard keeps a scalar as a `float`.
   result<void> scalar(std::string_view tag, std::int64_t step, double value,
                       const summary_options& options = {}) {
-    return summary(tag, step, fields().fixed(2, static_cast<float>(value)), {}, options);
+    return summary(tag, step, fields().fixed(2, static_cast<float>(value)), scalars, options);
   }
 
   /// `values` is an array, vector, span or `packed_view` of numbers, none NaN or infinite.
@@ -79,21 +79,25 @@ class event_writer {
       for (std::size_t i = 0; i < count; ++i, ++from) out[i] = detail::convert<double>(*from);
     };
     const detail::summaries::numbers all{&values, std::size(values), read};
-    return summary(tag, step, 5, detail::summaries::histogram(all, options.buckets), options);
+    const result<fields> made = detail::summaries::histogram(all, options.buckets);
+    if (!made) return made.error();
+    return summary(tag, step, fields().nested(5, *made), histograms, options);
   }
 
   /// TensorBoard shows the text as Markdown.
   result<void> text(std::string_view tag, std::int64_t step, std::string_view markdown,
                     const summary_options& options = {}) {
     if (!is_utf8(markdown)) return error(errc::invalid_utf8, "the text is not UTF-8");
-    return summary(tag, step, fields().nested(8, detail::summaries::text(markdown)), "text",
+    return summary(tag, step, fields().nested(8, detail::summaries::text(markdown)), texts,
                    options);
   }
 
   /// `encoded` is the bytes of a PNG, JPEG or GIF file.
   result<void> image(std::string_view tag, std::int64_t step, detail::input_bytes encoded,
                      const summary_options& options = {}) {
-    return summary(tag, step, 4, detail::summaries::image(encoded.bytes), options);
+    const result<fields> made = detail::summaries::image(encoded.bytes);
+    if (!made) return made.error();
+    return summary(tag, step, fields().nested(4, *made), images, options);
   }
 
   /// Any other event, such as a graph, exactly as it is given.
@@ -110,6 +114,17 @@ class event_writer {
 
  private:
   using fields = detail::summaries::fields;
+
+  struct plugin {
+    std::string_view name;
+    tf::DataClass data_class;
+    /// Whether the value does not itself say which plugin shows it.
+    bool required;
+  };
+  static constexpr plugin scalars{"scalars", tf::DataClass::DATA_CLASS_SCALAR, false};
+  static constexpr plugin histograms{"histograms", tf::DataClass::DATA_CLASS_TENSOR, false};
+  static constexpr plugin images{"images", tf::DataClass::DATA_CLASS_BLOB_SEQUENCE, false};
+  static constexpr plugin texts{"text", tf::DataClass::DATA_CLASS_TENSOR, true};
 
   event_writer(record_writer records, std::filesystem::path path, bool auto_flush) noexcept
       : records_(std::move(records)), path_(std::move(path)), auto_flush_(auto_flush) {}
@@ -142,22 +157,20 @@ class event_writer {
     return outcome && auto_flush_ ? records_.flush() : outcome;
   }
 
-  /// With `content` as the field `number` of a Summary.Value.
-  result<void> summary(std::string_view tag, std::int64_t step, std::uint32_t number,
-                       const result<fields>& content, const summary_options& options) {
-    if (!content) return content.error();
-    return summary(tag, step, fields().nested(number, *content), {}, options);
-  }
-
+  /// `content` is the alternative that the Summary.Value holds.
   result<void> summary(std::string_view tag, std::int64_t step, const fields& content,
-                       std::string_view plugin, const summary_options& options) {
+                       const plugin& viewer, const summary_options& options) {
     if (tag.empty()) return error(errc::invalid_argument, "the tag is empty");
     if (!is_utf8(tag) || !is_utf8(options.description)) {
       return error(errc::invalid_utf8, "the tag or its description is not UTF-8");
     }
+    // TensorBoard's Rust loader keeps a description only beside a data class.
     fields metadata;
-    if (!plugin.empty()) metadata.nested(1, fields().bytes(1, plugin));
-    if (!options.description.empty()) metadata.bytes(3, options.description);
+    if (viewer.required || !options.description.empty()) {
+      metadata.nested(1, fields().bytes(1, viewer.name));
+      if (!options.description.empty()) metadata.bytes(3, options.description);
+      metadata.varint(4, static_cast<std::uint64_t>(viewer.data_class));
+    }
     fields value;
     value.bytes(1, tag).wire += content.wire;
     if (!metadata.wire.empty()) value.nested(9, metadata);

@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Shows that TensorFlow and TensorBoard read what tfproto writes. Given the paths of the tool and
+# of tests/interop/write.cpp's program, it builds nothing.
+set -euo pipefail
+# shellcheck source=scripts/env.sh
+source "$(dirname "$0")/env.sh"
+
+# TensorBoard 2.19 imports pkg_resources, which later setuptools lack.
+need_conda tensorflow python=3.12 tensorflow-cpu=2.19.1 tensorboard=2.19 "setuptools<81" ||
+  die "TensorFlow could not be installed"
+if (($# == 0)); then
+  need_build_tools
+  configure "$root/build"
+  ninja -C "$root/build" -j "$(job_count)" tools/tfproto/tfproto tests/interop/interop_write >&2
+  set -- "$root/build/tools/tfproto/tfproto" "$root/build/tests/interop/interop_write"
+fi
+(($# == 2)) || die "usage: interop [TOOL WRITER]"
+
+TF_CPP_MIN_LOG_LEVEL=2 exec "$cache/tensorflow/bin/python" -B "$root/tests/interop/check.py" "$@"

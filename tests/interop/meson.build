@@ -1,0 +1,8 @@
+# Run by scripts/interop.sh, which needs TensorFlow.
+executable(
+  'interop_write',
+  'write.cpp',
+  dependencies: [tfproto_dep, zlib_dep],
+  override_options: ['optimization=0'],
+  build_by_default: false,
+)
