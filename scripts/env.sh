@@ -71,10 +71,12 @@ need_test_tools() {
 }
 
 # configure FOLDER [OPTION...]: sets up a Meson build. It is done again when the options change,
-# or when packages were installed that Meson may have found missing.
+# or when packages were installed that Meson may have found missing. Warnings are errors if
+# TFPROTO_WERROR is true.
 configure() {
   local folder=$1
   shift
+  set -- "-Dwerror=${TFPROTO_WERROR:-false}" "$@"
   mkdir -p "$folder"
   local stamp=$folder/configured.txt log=$folder/configure.log again=()
   if [[ -e $folder/build.ninja ]]; then
