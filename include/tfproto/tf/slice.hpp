@@ -80,7 +80,7 @@ inline std::string print_extents(std::span<const tf::extent> parts) {
 /// Takes the next piece that is not empty off the front of `text`. Empty when there is no more.
 inline std::string_view take_slice_piece(std::string_view& text, char separator) noexcept {
   text.remove_prefix(least(text.find_first_not_of(separator), text.size()));
-  const std::string_view piece(text.data(), least(text.find(separator), text.size()));
+  const std::string_view piece = text.substr(0, text.find(separator));
   text.remove_prefix(piece.size());
   return piece;
 }
@@ -176,7 +176,7 @@ inline result<TensorSliceProto> parse_slice(std::string_view text) {
         !detail::take_slice_piece(numbers, ',').empty()) {
       return detail::make_error(errc::malformed,
                                 {"expected \"start,length\" or \"-\", not ", detail::quoted{piece}},
-                                detail::bytes_between(text.data(), piece.data()));
+                                text.size() - rest.size() - piece.size());
     }
   }
   if (const auto valid = detail::validate_extents(parts); !valid) return valid.error();

@@ -141,7 +141,7 @@ bool fill_typed_field(tf::basic::TensorProto<Storage>& tensor, std::string_view 
                       arena* pool) {
   const auto fill = [&](auto& field, tf::DataType as) {
     const std::size_t count = content.size() / tf::dtype_size(as);
-    return fill_field(field, {content.data(), count, tensor_layout::little, as, count}, pool);
+    return fill_field(field, {std::data(content), count, tensor_layout::little, as, count}, pool);
   };
   switch (tensor.dtype) {
     case tf::DT_FLOAT:

@@ -35,7 +35,7 @@ tensor_source stored_in(const Values& values, tensor_layout layout) noexcept {
 }
 template <class T>
 tensor_source stored_in(packed_view<T> values, tensor_layout /*layout*/) noexcept {
-  return {values.bytes().data(), values.size(), tensor_layout::little};
+  return {std::data(values.bytes()), values.size(), tensor_layout::little};
 }
 inline tensor_source stored_in(const std::vector<bool>& values, tensor_layout /*layout*/) noexcept {
   return {&values, values.size(), tensor_layout::bit_vector};
@@ -158,7 +158,7 @@ TFPROTO_NOINLINE inline result<tensor_source> locate_values(tf::DataType dtype, 
       return in_field("tensor_content", valid.error());
     }
     const bool fixed = tf::dtype_size(dtype) != 0;
-    source = {content.data(), convert<std::size_t>(count),
+    source = {std::data(content), convert<std::size_t>(count),
               fixed ? tensor_layout::little : tensor_layout::string_list};
   } else if (tf::is_complex(dtype)) {
     source.stored /= 2;

@@ -150,6 +150,7 @@ TEST_CASE("a slice goes to and from its extents and its text") {
        {"1", "1,2,3", "-1,2", "0,-1", "a,1", " -", "1, ", "9223372036854775808,1"}) {
     CHECK(refused(tf::parse_slice(text), errc::malformed));
   }
+  CHECK(tf::parse_slice("-:1,2:x:-").error().offset() == 6);
   CHECK(refused(tf::parse_slice("-:3,0"), errc::invalid_argument, "extent[1]"));
 }
 
