@@ -46,6 +46,15 @@ struct records_options {
 };
 void records(const records_options& options);
 
+struct check_options {
+  source_options input;
+  /// Files of OpLists, which count as one.
+  std::vector<std::string> ops;
+  bool internal_names = false;
+  std::optional<std::size_t> max_findings;
+};
+void check(const check_options& options);
+
 struct schema_options {
   std::string type;
   bool list = false;

@@ -148,6 +148,25 @@ void add_records(CLI::App& app, records_options& options) {
   command.callback([&options] { records(options); });
 }
 
+void add_check(CLI::App& app, check_options& options) {
+  CLI::App& command = *app.add_subcommand(
+      "check", "Report the rules that a graph, model, op list, kernel list or API file breaks");
+  add_source(command, options.input);
+  command.add_option("--ops", options.ops, "Also check against this OpList; may be repeated")
+      ->type_name("OPLIST")
+      ->allow_extra_args(false);
+  command.add_flag("--internal-names", options.internal_names,
+                   "Allow node names that begin with _, as in a partitioned graph");
+  command
+      .add_option_function<std::size_t>(
+          "--max-findings", [&options](std::size_t count) { options.max_findings = count; },
+          "Stop at this many (100000)")
+      ->check(CLI::PositiveNumber)
+      ->group("Limits");
+  command.footer("Example:\n  tfproto check model.pb --ops ops.pbtxt");
+  command.callback([&options] { check(options); });
+}
+
 void add_schema(CLI::App& app, schema_options& options) {
   CLI::App& command = *app.add_subcommand("schema", "Print a message type as .proto text");
   command.add_option("NAME", options.type, "The message, such as GraphDef");
@@ -172,6 +191,8 @@ int run(int argc, char** argv) {
   add_tensors(app, extracting);
   records_options listing;
   add_records(app, listing);
+  check_options checking;
+  add_check(app, checking);
   schema_options exporting;
   add_schema(app, exporting);
 

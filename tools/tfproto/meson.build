@@ -17,6 +17,7 @@ tool_dep = declare_dependency(
     'tool',
     files(
       'built_in.cpp',
+      'check.cpp',
       'convert.cpp',
       'detect.cpp',
       'dot.cpp',
