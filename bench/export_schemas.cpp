@@ -8,25 +8,36 @@
 #include <fstream>
 #include <iostream>
 
-int main(int argc, char** argv) {
-  if (argc != 2) {
-    std::cerr << "usage: export_schemas FOLDER\n";
-    return 2;
+namespace {
+
+template <class T>
+T value_of(tfproto::result<T> result) {
+  if (!result) throw std::runtime_error(std::string(result.error().message()));
+  return std::move(*result);
+}
+
+void write(const std::filesystem::path& path, const std::string& text) {
+  std::filesystem::create_directories(path.parent_path());
+  if (!(std::ofstream(path) << text << std::flush)) {
+    throw std::runtime_error("cannot write " + path.string());
   }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  if (argc != 2) throw std::runtime_error("usage: export_schemas FOLDER");
+  const std::filesystem::path folder = argv[1];
+
   // A SavedModel reaches the messages of every other workload but Example.
   const std::array roots{&tfproto::descriptor<tfproto::tf::SavedModel>(),
                          &tfproto::descriptor<tfproto::tf::Example>()};
-  const auto files = tfproto::to_proto_files(roots);
-  if (!files) {
-    std::cerr << files.error().message() << '\n';
-    return 1;
+  for (const tfproto::proto_file& file : value_of(tfproto::to_proto_files(roots))) {
+    write(folder / file.path, file.text);
   }
-  for (const tfproto::proto_file& file : *files) {
-    const std::filesystem::path path = std::filesystem::path(argv[1]) / file.path;
-    std::filesystem::create_directories(path.parent_path());
-    if (!(std::ofstream(path) << file.text << std::flush)) {
-      std::cerr << "cannot write " << path << '\n';
-      return 1;
-    }
-  }
+  // libprotobuf's compile time is taken with no more messages than a GraphDef needs.
+  write(folder / "graph_def.proto", value_of(tfproto::to_proto<tfproto::tf::GraphDef>()));
+} catch (const std::exception& problem) {
+  std::cerr << problem.what() << '\n';
+  return 1;
 }

@@ -49,32 +49,47 @@ harness_dep = declare_dependency(
   link_args: peers_args,
 )
 
-ours = files(
-  'ours/decode.cpp',
-  'ours/encode.cpp',
-  'ours/json_read.cpp',
-  'ours/json_write.cpp',
-  'ours/tensors.cpp',
-)
-ours_lib = static_library('ours', ours, dependencies: [tfproto_dep, simdjson_dep])
-
-executable('timing', 'harness/main.cpp', link_whole: ours_lib, dependencies: harness_dep)
-
-executable(
-  'timing_with_saved_model',
-  'harness/main.cpp',
-  ours,
-  cpp_args: '-DBENCH_WITH_SAVED_MODEL',
-  dependencies: [harness_dep, tfproto_dep, simdjson_dep],
-)
+wire = files('ours/decode.cpp', 'ours/encode.cpp')
+json = files('ours/json_read.cpp', 'ours/json_write.cpp')
+ours = {}
+foreach suffix, args : {'': [], '_with_saved_model': ['-DBENCH_WITH_SAVED_MODEL']}
+  views = static_library(
+    'views' + suffix,
+    wire,
+    json,
+    cpp_args: args,
+    dependencies: [tfproto_dep, simdjson_dep],
+  )
+  owning = static_library(
+    'owning' + suffix,
+    wire,
+    cpp_args: args + '-DBENCH_OWNING',
+    dependencies: tfproto_dep,
+  )
+  ours += {suffix: [views, owning]}
+  executable(
+    'timing' + suffix,
+    'harness/main.cpp',
+    link_whole: ours[suffix],
+    dependencies: harness_dep,
+  )
+endforeach
 
 # Counting slows the allocator, so it has a program that times nothing.
 executable(
   'heap_use',
   files('harness/counting_heap.cpp', 'harness/main.cpp', 'harness/memory.cpp'),
   cpp_args: '-DBENCH_COUNTS_HEAP',
-  link_whole: ours_lib,
+  link_whole: ours[''],
   dependencies: harness_dep,
+)
+
+executable(
+  'extras',
+  files('harness/main.cpp', 'ours/records.cpp', 'ours/tensors.cpp'),
+  cpp_args: '-DBENCH_EXTRAS',
+  link_whole: ours[''],
+  dependencies: [harness_dep, tfproto_dep],
 )
 
 # footprint.py compiles these itself. They are here for compile_commands.json.

@@ -19,6 +19,8 @@ Sections:
   --memory      allocations and peak memory of a decode
   --code        code size and compile time
   --tool        the tool's memory while it converts a 1 GB graph
+  --tensors     half and bfloat16 to float, against a plain loop
+  --records     a TFRecord file read and decoded, against decoding from memory
   --clang       the ten workloads again, built with clang++-19
   --all         all of these
 
@@ -62,10 +64,12 @@ while (($#)); do
     --rounds | --loop) [[ ${2-} =~ ^[1-9][0-9]{0,5}$ ]] || die "$1 needs a number above 0" ;;
   esac
   case $1 in
-    --speed | --models | --small | --memory | --code | --tool | --clang) add_section "${1#--}" ;;
+    --speed | --models | --small | --memory | --code | --tool | --tensors | --records | --clang)
+      add_section "${1#--}"
+      ;;
     --scaling) add_section scaling memory-scaling ;;
     --guards) add_section models small scaling memory-scaling ;;
-    --all) add_section speed clang models small scaling memory-scaling memory code tool ;;
+    --all) add_section speed clang models small scaling memory-scaling memory code tool tensors records ;;
     -w | --workload) add_list workload "$2" && shift ;;
     -o | --operation) add_list operation "$2" && shift ;;
     --rounds) options+=("rounds=$2") && shift ;;
@@ -111,13 +115,15 @@ harness() {
 
 # The peers take minutes to compile, so their schema is replaced only when it has changed.
 export_schemas() {
-  local sources stamp=$build/schemas/stamp
+  local file sources stamp=$build/schemas/stamp
   sources=$(cd "$root" && find bench/export_schemas.cpp include/tfproto/{tf/messages,text/proto*} \
     -type f -exec cksum {} + | sort | cksum)
   [[ -e $stamp && $(<"$stamp") == "$sources" ]] && return
   harness "$cxx" export_schemas
   "$(folder_of "$cxx")/export_schemas" "$build/schemas/new"
-  cmp -s "$build"/schemas/{new/,}tensorflow.proto || cp "$build"/schemas/{new/,}tensorflow.proto
+  for file in "$build"/schemas/new/*.proto; do
+    cmp -s "$file" "$build/schemas/${file##*/}" || cp "$file" "$build/schemas"
+  done
   echo "$sources" >"$stamp"
 }
 
@@ -144,7 +150,8 @@ program_of() {
   case $1 in
     clang) program=(clang++-19 timing) ;;
     models) program=("$cxx" timing_with_saved_model) ;;
-    memory*) program=("$cxx" memory) ;;
+    memory*) program=("$cxx" heap_use) ;;
+    tensors | records) program=("$cxx" extras) ;;
     *) program=("$cxx" timing) ;;
   esac
 }
@@ -178,7 +185,7 @@ peers=$build/peers-$peers_kind
 
 if [[ -n $only_configure ]]; then
   harness "$cxx"
-  build_peers tensorflow.pb.h
+  build_peers tensorflow.pb.h graph_def.pb.h
   printf '%s\n' "$(folder_of "$cxx")" "$peers"
   exit
 fi

@@ -15,10 +15,12 @@ bool is_json(operation op) { return op == operation::json_write || op == operati
 std::vector<entrant> tfproto_entrants(operation op) {
   if (op == operation::json_write) return {{"json-write", tfproto_json_write, true}};
   if (op == operation::json_read) return {{"json-read", tfproto_json_read}};
-  const std::string name = op == operation::decode ? "decode" : "encode";
-  const auto make = op == operation::decode ? tfproto_decode : tfproto_encode;
-  return {{name + "-view", [make](const workload& load) { return make(load, storage::view); }},
-          {name + "-owning", [make](const workload& load) { return make(load, storage::owning); }}};
+  if (op == operation::decode) {
+    return {{"decode-view", tfproto_decode<storage::view>},
+            {"decode-owning", tfproto_decode<storage::owning>}};
+  }
+  return {{"encode-view", tfproto_encode<storage::view>},
+          {"encode-owning", tfproto_encode<storage::owning>}};
 }
 
 std::vector<entrant> peer_entrants(operation op) {
@@ -39,7 +41,6 @@ const workload& judge::prepare(operation op) {
   if (is_json(op) && load_.json.empty()) {
     messages json;
     for (const std::string& wire : load_.wire) json.push_back(oracle::to_json(load_.type, wire));
-    for (std::string& text : json) text.shrink_to_fit();
     load_.json = std::move(json);
   }
   return load_;

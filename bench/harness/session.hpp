@@ -40,7 +40,9 @@ void files_section(session& run);
 void models_section(session& run);
 void small_section(session& run);
 void scaling_section(session& run);
+/// These are in the program `extras`, so that the others need not compile them.
 void tensors_section(session& run);
+void records_section(session& run);
 /// These two need the program that is linked with counting_heap.cpp.
 void memory_section(session& run);
 void memory_scaling_section(session& run);

@@ -123,11 +123,7 @@ template <class Function>
 workload generate(std::string_view name, schema type, std::size_t count, const Function& next) {
   random_source random;
   workload load{std::string(name), type, messages(count)};
-  // Copied to their exact size, the messages lie side by side, as they would in a file.
-  for (std::string& wire : load.wire) {
-    wire = next(random);
-    wire.shrink_to_fit();
-  }
+  for (std::string& wire : load.wire) wire = next(random);
   return load;
 }
 

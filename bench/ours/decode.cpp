@@ -8,7 +8,7 @@ namespace {
 
 template <class T>
 tfproto::result<T> decode_one(std::string_view wire, tfproto::arena& pool) {
-  if constexpr (is_view<T>) {
+  if constexpr (family == storage::view) {
     return tfproto::decode<T>(wire, pool);
   } else {
     return tfproto::decode<T>(wire);
@@ -22,7 +22,7 @@ class decoder final : public contender {
 
   void run(messages* kept) override {
     for (const std::string& wire : inputs_) {
-      if constexpr (is_view<T>) pool_.reset();
+      if constexpr (family == storage::view) pool_.reset();
       const tfproto::result<T> msg = decode_one<T>(wire, pool_);
       require_value(msg);
       escape(msg);
@@ -39,9 +39,9 @@ class decoder final : public contender {
 
 }  // namespace
 
-contender_ptr tfproto_decode(const workload& load, storage family) {
-  return family == storage::view ? make_for<decoder, tfproto::borrowing>(load)
-                                 : make_for<decoder, tfproto::owning>(load);
+template <>
+contender_ptr tfproto_decode<family>(const workload& load) {
+  return make_for<decoder>(load);
 }
 
 template <class T>
@@ -55,9 +55,8 @@ std::vector<T> decode_all(const messages& wire, tfproto::arena& pool) {
   return all;
 }
 
-#define BENCH_INSTANTIATE(id, name)                                                     \
-  template std::vector<tfproto::tf::name> decode_all(const messages&, tfproto::arena&); \
-  template std::vector<tfproto::tf::view::name> decode_all(const messages&, tfproto::arena&);
+#define BENCH_INSTANTIATE(id, name) \
+  template std::vector<BENCH_MESSAGE(name)> decode_all(const messages&, tfproto::arena&);
 BENCH_EACH_MESSAGE(BENCH_INSTANTIATE)
 
 }  // namespace bench

@@ -29,9 +29,9 @@ class encoder final : public contender {
 
 }  // namespace
 
-contender_ptr tfproto_encode(const workload& load, storage family) {
-  return family == storage::view ? make_for<encoder, tfproto::borrowing>(load)
-                                 : make_for<encoder, tfproto::owning>(load);
+template <>
+contender_ptr tfproto_encode<family>(const workload& load) {
+  return make_for<encoder>(load);
 }
 
 template <class T>
@@ -41,9 +41,7 @@ void keep(const T& msg, messages& kept) {
   kept.push_back(*wire);
 }
 
-#define BENCH_INSTANTIATE(id, name)                        \
-  template void keep(const tfproto::tf::name&, messages&); \
-  template void keep(const tfproto::tf::view::name&, messages&);
+#define BENCH_INSTANTIATE(id, name) template void keep(const BENCH_MESSAGE(name)&, messages&);
 BENCH_EACH_MESSAGE(BENCH_INSTANTIATE)
 
 }  // namespace bench

@@ -30,8 +30,6 @@ class json_reader final : public contender {
 
 }  // namespace
 
-contender_ptr tfproto_json_read(const workload& load) {
-  return make_for<json_reader, tfproto::borrowing>(load);
-}
+contender_ptr tfproto_json_read(const workload& load) { return make_for<json_reader>(load); }
 
 }  // namespace bench

@@ -28,8 +28,6 @@ class json_writer final : public contender {
 
 }  // namespace
 
-contender_ptr tfproto_json_write(const workload& load) {
-  return make_for<json_writer, tfproto::borrowing>(load);
-}
+contender_ptr tfproto_json_write(const workload& load) { return make_for<json_writer>(load); }
 
 }  // namespace bench

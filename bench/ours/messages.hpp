@@ -27,21 +27,26 @@
 
 namespace bench {
 
-/// Makes a `Contender<T>` for the workload's message, of the family `Storage`.
-template <template <class> class Contender, class Storage>
+/// decode.cpp and encode.cpp are compiled once for each family.
+#ifdef BENCH_OWNING
+constexpr storage family = storage::owning;
+using family_storage = tfproto::owning;
+#else
+constexpr storage family = storage::view;
+using family_storage = tfproto::borrowing;
+#endif
+
+#define BENCH_MESSAGE(name) tfproto::tf::basic::name<family_storage>
+
+/// Makes a `Contender<T>` for the workload's message.
+template <template <class> class Contender>
 contender_ptr make_for(const workload& load) {
-#define BENCH_MAKE(id, name)   \
-  if (load.type == schema::id) \
-    return std::make_unique<Contender<tfproto::tf::basic::name<Storage>>>(load);
+#define BENCH_MAKE(id, name) \
+  if (load.type == schema::id) return std::make_unique<Contender<BENCH_MESSAGE(name)>>(load);
   BENCH_EACH_MESSAGE(BENCH_MAKE)
 #undef BENCH_MAKE
   throw std::runtime_error("this program was built without the workload's message");
 }
-
-template <class T>
-inline constexpr bool is_view = false;
-template <template <class> class Message>
-inline constexpr bool is_view<Message<tfproto::borrowing>> = true;
 
 template <class Result>
 void require_value(const Result& result) {

@@ -7,8 +7,10 @@ namespace bench {
 
 enum class storage { view, owning };
 
-contender_ptr tfproto_decode(const workload& load, storage family);
-contender_ptr tfproto_encode(const workload& load, storage family);
+template <storage Family>
+contender_ptr tfproto_decode(const workload& load);
+template <storage Family>
+contender_ptr tfproto_encode(const workload& load);
 /// From and into views.
 contender_ptr tfproto_json_write(const workload& load);
 contender_ptr tfproto_json_read(const workload& load);

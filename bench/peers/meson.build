@@ -15,16 +15,21 @@ project(
 protobuf_dep = dependency('protobuf', include_type: 'system')
 protoc = find_program(protobuf_dep.get_variable('prefix') / 'bin/protoc')
 
-generated = custom_target(
-  input: get_option('schemas') / 'tensorflow.proto',
-  output: ['tensorflow.pb.cc', 'tensorflow.pb.h'],
-  command: [protoc, '-I' + get_option('schemas'), '--cpp_out=@OUTDIR@', '@INPUT@'],
-)
+generated = {}
+foreach name : ['tensorflow', 'graph_def']
+  generated += {
+    name: custom_target(
+      input: get_option('schemas') / name + '.proto',
+      output: [name + '.pb.cc', name + '.pb.h'],
+      command: [protoc, '-I' + get_option('schemas'), '--cpp_out=@OUTDIR@', '@INPUT@'],
+      build_by_default: true,
+    ),
+  }
+endforeach
 
-# Hidden and bound to itself, a shared library's code runs as it would in the program.
 messages = static_library(
   'messages',
-  generated,
+  generated['tensorflow'],
   dependencies: protobuf_dep,
   gnu_symbol_visibility: 'inlineshidden',
   override_options: ['warning_level=0'],
@@ -39,10 +44,11 @@ else
   sources += files('no_upb.cpp')
 endif
 
+# Bound to itself, a shared library calls its own code directly, as a program does.
 shared_library(
   'peers',
   sources,
-  generated[1],
+  generated['tensorflow'][1],
   include_directories: '..',
   cpp_args: ['-isystem', meson.current_build_dir()],
   implicit_include_directories: false,
@@ -50,4 +56,15 @@ shared_library(
   link_args: '-Wl,-Bsymbolic-functions',
   dependencies: [protobuf_dep, upb_dep],
   gnu_symbol_visibility: 'inlineshidden',
+)
+
+# footprint.py compiles this itself. It is here for compile_commands.json.
+static_library(
+  'round_trip',
+  'round_trip.cpp',
+  generated['graph_def'][1],
+  include_directories: '..',
+  cpp_args: ['-isystem', meson.current_build_dir()],
+  dependencies: protobuf_dep,
+  build_by_default: false,
 )
