@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <ostream>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -62,6 +63,15 @@ TEST_CASE("crc32c goes on from any value, at every size and alignment") {
         REQUIRE_MESSAGE(version.call(start, p, size) == expected, version.name, " at ", size);
       }
     }
+  }
+}
+
+TEST_CASE("crc32c_of_word is the CRC of eight bytes") {
+  support::seeded random(3);
+  for (int i = 0; i < 1000; ++i) {
+    char word[8];
+    for (char& byte : word) byte = random.byte();
+    REQUIRE(simd::crc32c_of_word(word) == bit_by_bit(0, {word, 8}));
   }
 }
 

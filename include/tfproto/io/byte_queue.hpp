@@ -13,7 +13,7 @@ namespace tfproto::detail {
 /// Bytes are added at the back and taken from the front. Only `make_room` moves them.
 class byte_queue {
  public:
-  static constexpr std::size_t block_size = 65536;
+  static constexpr std::size_t block_size = std::size_t{1} << 18;
 
   byte_queue() = default;
   /// Borrows bytes, to which none can be added.

@@ -25,7 +25,8 @@ inline std::uint32_t record_crc(const char* p, std::size_t size) noexcept {
 
 inline bool starts_with_record_header(std::string_view bytes) noexcept {
   return bytes.size() >= record_header_size &&
-         record_crc(bytes.data(), 8) == load<std::uint32_t>(bytes.data() + 8);
+         simd::mask_crc32c(simd::crc32c_of_word(bytes.data())) ==
+             load<std::uint32_t>(bytes.data() + 8);
 }
 
 /// Nothing if `head`, the start of a file, is too short to tell. The length's CRC is asked first,

@@ -13,8 +13,9 @@ struct record_reader_options {
   std::optional<io::compression> compression{};
   /// Bytes in one record.
   std::size_t max_size = default_max_size;
-  /// Bytes that one record of a compressed file may inflate to. By default `default_max_memory` of
-  /// the compressed bytes read so far, which is then also the default for decoding the record.
+  /// Bytes that one record of a compressed file may inflate to, beyond the reader's own block. By
+  /// default `default_max_memory` of the compressed bytes read so far, which is then also the
+  /// default for decoding the record.
   std::optional<std::size_t> max_memory{};
 };
 

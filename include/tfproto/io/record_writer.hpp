@@ -108,7 +108,7 @@ class record_writer {
     if (options.compression_level < 0 || options.compression_level > 9) {
       return error(errc::invalid_argument, "the option compression_level must be from 0 to 9");
     }
-    if (!pending_.make_room(detail::byte_queue::block_size)) return detail::heap_error();
+    if (!pending_.make_room(65536)) return detail::heap_error();
     compressed_ = options.compression != compression::none;
     if (!compressed_) return {};
     return zlib_.start(options.compression, options.compression_level);

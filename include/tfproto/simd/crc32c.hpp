@@ -32,5 +32,15 @@ inline std::uint32_t crc32c(std::uint32_t crc, const char* p, std::size_t size) 
   return portable::crc32c(crc, p, size);
 }
 
+/// `crc32c(0, p, 8)`, without a call.
+TFPROTO_INLINE std::uint32_t crc32c_of_word(const char* p) noexcept {
+#if TFPROTO_CRC_INSTRUCTION
+  if (crc_instruction::present()) {
+    return ~static_cast<std::uint32_t>(crc_instruction::step(0xffffffff, load<std::uint64_t>(p)));
+  }
+#endif
+  return portable::crc32c(0, p, 8);
+}
+
 }  // namespace TFPROTO_SIMD_NAMESPACE
 }  // namespace tfproto::detail::simd

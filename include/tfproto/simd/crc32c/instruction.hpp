@@ -24,12 +24,6 @@
 #include <sys/auxv.h>
 #endif
 
-#if TFPROTO_SIMD_X86
-#define TFPROTO_TARGET_CRC TFPROTO_TARGET_SSE41
-#else
-#define TFPROTO_TARGET_CRC
-#endif
-
 namespace tfproto::detail::simd {
 inline namespace TFPROTO_SIMD_NAMESPACE {
 namespace crc_instruction {
@@ -45,16 +39,17 @@ TFPROTO_INLINE bool present() noexcept {
 #endif
 }
 
-/// The remainder `r`, which fills the low half only, carried over eight bytes.
-TFPROTO_TARGET_CRC TFPROTO_INLINE std::uint64_t step(std::uint64_t r, std::uint64_t word) noexcept {
+/// The remainder `r`, which fills the low half only, carried over eight bytes. In assembly, which
+/// unlike an intrinsic inlines into code built for any CPU; volatile keeps it behind `present`.
+TFPROTO_INLINE std::uint64_t step(std::uint64_t r, std::uint64_t word) noexcept {
 #if defined(_MSC_VER) && !defined(__clang__) && TFPROTO_SIMD_X86
   return _mm_crc32_u64(r, word);
 #elif defined(_MSC_VER) && !defined(__clang__)
   return __crc32cd(static_cast<std::uint32_t>(r), word);
 #elif TFPROTO_SIMD_X86
-  return __builtin_ia32_crc32di(r, word);
+  __asm__ volatile("crc32{q %1, %0| %0, %1}" : "+r"(r) : "r"(word) : "cc");
+  return r;
 #else
-  // GCC and Clang spell the target attribute differently, and the assembler needs none.
   __asm__ volatile(".arch_extension crc\n\tcrc32cx %w0, %w0, %x1" : "+r"(r) : "r"(word));
   return r;
 #endif
@@ -68,8 +63,8 @@ TFPROTO_TARGET_CRC TFPROTO_INLINE std::uint64_t step(std::uint64_t r, std::uint6
 ///
 /// A step takes three cycles but one can start every cycle, so three runs A B C go side by side,
 /// B and C from zero. The whole is skip(skip(A) ^ B) ^ C, where skip appends a run of zeros.
-TFPROTO_TARGET_CRC TFPROTO_NOINLINE inline std::uint32_t crc32c(std::uint32_t crc, const char* p,
-                                                                std::size_t size) noexcept {
+TFPROTO_NOINLINE inline std::uint32_t crc32c(std::uint32_t crc, const char* p,
+                                             std::size_t size) noexcept {
   const char* const end = p + size;
   const std::size_t odd = size % 8;
   std::uint64_t word = 0;
@@ -100,7 +95,5 @@ TFPROTO_TARGET_CRC TFPROTO_NOINLINE inline std::uint32_t crc32c(std::uint32_t cr
 }  // namespace crc_instruction
 }  // namespace TFPROTO_SIMD_NAMESPACE
 }  // namespace tfproto::detail::simd
-
-#undef TFPROTO_TARGET_CRC
 
 #endif
