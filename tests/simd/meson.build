@@ -9,6 +9,7 @@ test_programs += {
     'dims_test.cpp',
     'escape_test.cpp',
     'half_test.cpp',
+    'short_text_test.cpp',
     'utf8_test.cpp',
     'varint_test.cpp',
   ),

@@ -242,3 +242,21 @@ TEST_CASE("prefixes and mutations that end at a guard page give a message or an 
   const std::string likely = from_hex("00 01 02 08 0a 12 7a 7f 80 ff");
   for (int i = 0; i < 5000; ++i) attempt(mutate(whole, likely, random));
 }
+
+TEST_CASE("a varint's upper half counts towards an 8-bit member's range") {
+  struct narrow {
+    std::uint8_t value;
+  };
+  CHECK(tfproto::decode<narrow>("\x08\x81\x80\x80\x80\x10").error().code() ==
+        tfproto::errc::out_of_range);
+}
+
+TEST_CASE("an array of char is read past its zeros") {
+  struct pair {
+    int first;
+    int second;
+  };
+  CHECK(tfproto::decode<pair>("\x08\x00\x10\x05").value().second == 5);
+  char array[] = {0x10, 0x05, 0x08, 0x00};
+  CHECK(tfproto::decode<pair>(array).value().second == 5);
+}

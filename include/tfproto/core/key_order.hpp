@@ -28,6 +28,15 @@ constexpr std::uint64_t key_prefix(Key key) noexcept {
   return convert<std::uint64_t>(+key) + (std::is_signed_v<Key> ? std::uint64_t{1} << 63 : 0);
 }
 
+/// `a < b`. Most keys of a map differ in their first byte, and then no `memcmp` is called.
+template <class Key>
+TFPROTO_INLINE bool key_below(const Key& a, const Key& b) noexcept {
+  if constexpr (!std::is_integral_v<Key>) {
+    if (!a.empty() && !b.empty() && a[0] != b[0]) return byte_at(&a[0]) < byte_at(&b[0]);
+  }
+  return lookup_key<Key>(a) < lookup_key<Key>(b);
+}
+
 struct ranked_key {
   std::uint64_t prefix;
   std::size_t index;

@@ -61,7 +61,7 @@ class memory : public failure {
     return fresh_ || remember({object, size});
   }
 
-  TFPROTO_NOINLINE void* allocate_bytes(std::size_t size, std::size_t alignment) {
+  TFPROTO_HOT void* allocate_bytes(std::size_t size, std::size_t alignment) {
     if (!charge(size, 1)) return nullptr;
     void* room = pool_ != nullptr ? pool_->allocate(size, alignment) : nullptr;
     return room != nullptr ? room : fail_arena();

@@ -15,14 +15,23 @@
 #else
 #define TFPROTO_INLINE inline
 #endif
+#define TFPROTO_INLINE_LAMBDA __attribute__((always_inline))
 #define TFPROTO_NOINLINE [[gnu::noinline]]
 #define TFPROTO_COLD [[gnu::noinline, gnu::cold]]
 #define TFPROTO_SIGNATURE __PRETTY_FUNCTION__
 #else
 #define TFPROTO_INLINE __forceinline
+#define TFPROTO_INLINE_LAMBDA
 #define TFPROTO_NOINLINE __declspec(noinline)
 #define TFPROTO_COLD __declspec(noinline)
 #define TFPROTO_SIGNATURE __FUNCSIG__
+#endif
+
+// For a step that is worth inlining for speed, but that a build for size should keep once.
+#ifdef __OPTIMIZE_SIZE__
+#define TFPROTO_HOT TFPROTO_NOINLINE inline
+#else
+#define TFPROTO_HOT TFPROTO_INLINE
 #endif
 
 // For a caller's mistake only: no input leads here.
@@ -32,9 +41,24 @@
 #define TFPROTO_THROW(exception) std::abort()
 #endif
 
+#ifdef __has_feature
+#if __has_feature(undefined_behavior_sanitizer)
+#define TFPROTO_CHECKS_ALIGNMENT
+#endif
+#endif
+
 namespace tfproto::detail {
 
 inline constexpr bool little_endian = std::endian::native == std::endian::little;
+
+/// Whether a `std::vector` of numbers may be filled from a pointer that is not aligned: the library
+/// is known to pass it to `memmove`, the CPU does not mind, and no sanitizer will object.
+#if (defined(__x86_64__) || defined(__AARCH64EL__)) && \
+    (defined(__GLIBCXX__) || defined(_LIBCPP_VERSION)) && !defined(TFPROTO_CHECKS_ALIGNMENT)
+inline constexpr bool may_copy_unaligned = true;
+#else
+inline constexpr bool may_copy_unaligned = false;
+#endif
 
 /// The unsigned integer of `Size` bytes.
 template <std::size_t Size>
@@ -91,6 +115,13 @@ TFPROTO_INLINE void store(void* to, T value) noexcept {
 
 TFPROTO_INLINE constexpr std::uint8_t byte_at(const char* p) noexcept {
   return static_cast<std::uint8_t>(*p);
+}
+
+/// Asks for the cache line at `address`, which need not be valid.
+TFPROTO_INLINE void prefetch([[maybe_unused]] const void* address) noexcept {
+#if defined(__GNUC__) || defined(__clang__)
+  __builtin_prefetch(address);
+#endif
 }
 
 /// The length of [begin, end).

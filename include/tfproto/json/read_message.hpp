@@ -7,6 +7,11 @@ namespace tfproto::detail {
 
 struct field_parser {
   token (*parse)(void* msg, token t, json_reader& r) = nullptr;
+  /// The eight bytes after the key's opening quote, or as many as it has up to its colon.
+  std::uint64_t head = 0;
+  std::uint64_t head_mask = 0;
+  /// Of the key as it is written, with its quotes and colon.
+  std::uint32_t key_size = 0;
   bool takes_null = false;
   bool required = false;
 };
@@ -20,16 +25,27 @@ struct object_table {
   bool has_required;
 };
 
-template <class... Slots>
+constexpr field_parser make_field_parser(token (*parse)(void*, token, json_reader&),
+                                         std::string_view key, bool nullable,
+                                         bool required) noexcept {
+  field_parser made{parse, 0, 0, convert<std::uint32_t>(key.size()), nullable, required};
+  for (std::size_t i = 0; i < 8 && i + 1 < key.size(); ++i) {
+    made.head |= std::uint64_t{byte_at(key.data() + i + 1)} << 8 * i;
+    made.head_mask |= std::uint64_t{0xff} << 8 * i;
+  }
+  return made;
+}
+
+template <class T, class... Slots>
 inline constexpr field_parser field_parsers[] = {
-    {&parse_field<Slots>,
-     is_singular(Slots::code::how) && takes_null<typename Slots::code::value>(),
-     has_flag(Slots::code::flags, as::required)}...,
+    make_field_parser(&parse_field<Slots>, json_keys_of<T>[Slots::index],
+                      is_singular(Slots::code::how) && takes_null<typename Slots::code::value>(),
+                      has_flag(Slots::code::flags, as::required))...,
     {}};
 
 template <class T, class... Slots>
 constexpr object_table make_object_table(type_list<Slots...> /*list*/) noexcept {
-  return {field_parsers<Slots...>,
+  return {field_parsers<T, Slots...>,
           json_keys_of<T>,
           names_of<T, write_json_name>,
           names_of<T>,
@@ -37,27 +53,27 @@ constexpr object_table make_object_table(type_list<Slots...> /*list*/) noexcept 
           (has_flag(Slots::code::flags, as::required) || ...)};
 }
 
-/// Whether `size` bytes, at least 3, are the same.
-TFPROTO_INLINE bool same_key(const char* a, const char* b, std::size_t size) noexcept {
-  const auto differ = [a, b]<class Word>(Word, std::size_t at) {
-    return load<Word>(a + at) ^ load<Word>(b + at);
-  };
-  if (size > 16) return std::memcmp(a, b, size) == 0;
-  if (size >= 8) return (differ(std::uint64_t{}, 0) | differ(std::uint64_t{}, size - 8)) == 0;
-  if (size >= 4) return (differ(std::uint32_t{}, 0) | differ(std::uint32_t{}, size - 4)) == 0;
-  return (differ(std::uint16_t{}, 0) | differ(std::uint16_t{}, 1)) == 0;
-}
-
 /// The field whose key and colon stand at `t` just as we write them, or `nowhere`. Fields mostly
-/// come in order, so the search begins at `hint`.
-TFPROTO_INLINE std::size_t match_key(const name_table& keys, std::size_t hint, token t,
+/// come in order, so the search begins at `index`, and does not look back.
+TFPROTO_INLINE std::size_t match_key(const object_table& table, std::size_t index, token t,
                                      const json_reader& r) noexcept {
-  if (r.end - t < 2) return nowhere;
-  const std::size_t size = t[1] + 1 - t[0];
-  for (std::size_t tried = 0; tried < keys.size; ++tried, ++hint) {
-    if (hint == keys.size) hint = 0;
-    const std::string_view key = keys[hint];
-    if (key.size() == size && same_key(std::data(key), r.text.data() + t[0], size)) return hint;
+  const std::size_t left = r.text.size() - *t;
+  if (left == 0 || r.text[*t] != '"') return nowhere;
+  const char* const key = &r.text[*t];
+  const std::uint64_t head =
+      left > 8 ? load<std::uint64_t>(key + 1) : reverse_bytes(key_prefix({key + 1, left - 1}));
+  for (; index < table.keys.size; ++index) {
+    const field_parser& field = table.fields[index];
+    if ((head & field.head_mask) != field.head) continue;
+    if (field.key_size <= 9) return index;
+    if (field.key_size > left) continue;
+    const char* const known = &table.keys[index].front();
+    const std::size_t last = field.key_size - 8;
+    std::uint64_t differences = load<std::uint64_t>(key + last) ^ load<std::uint64_t>(known + last);
+    for (std::size_t at = 9; at < last; at += 8) {
+      differences |= load<std::uint64_t>(key + at) ^ load<std::uint64_t>(known + at);
+    }
+    if (differences == 0) return index;
   }
   return nowhere;
 }
@@ -65,6 +81,8 @@ TFPROTO_INLINE std::size_t match_key(const name_table& keys, std::size_t hint, t
 /// Reads any other key. Sets `index` to its field, or else passes over its value too.
 TFPROTO_NOINLINE inline token read_other_key(const object_table& table, std::size_t& index, token t,
                                              json_reader& r) {
+  index = match_key(table, 0, t, r);
+  if (index != nowhere) return t + 2;
   std::string_view key;
   const token value = r.key(t, key);
   if (value == nullptr) return nullptr;
@@ -82,12 +100,14 @@ TFPROTO_NOINLINE inline token parse_object(void* msg, const object_table& table,
                                            std::uint64_t* seen, token t, json_reader& r) {
   if (--r.levels < 0) return r.fail_too_deep(t);
   std::size_t hint = 0;
-  const token after = r.each('{', t, [&](token at) -> token {
-    std::size_t index = match_key(table.keys, hint, at, r);
+  const token after = r.each('{', t, [&](token at) TFPROTO_INLINE_LAMBDA -> token {
+    std::size_t index = match_key(table, hint, at, r);
     token value = at + 2;
     if (index == nowhere) [[unlikely]] {
-      value = read_other_key(table, index, at, r);
-      if (index == nowhere) return value;
+      std::size_t found = nowhere;
+      value = read_other_key(table, found, at, r);
+      if (found == nowhere) return value;
+      index = found;
     }
     hint = index + 1;
     const field_parser& parser = table.fields[index];

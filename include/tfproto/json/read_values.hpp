@@ -34,7 +34,7 @@ template <class Text>
 TFPROTO_INLINE bool copy_text(Text& to, std::string_view bytes, memory& from) {
   if constexpr (is_string_view<Text>) {
     char* room = bytes.empty() ? nullptr : make_text(to, bytes.size(), from);
-    if (room != nullptr) std::memcpy(room, bytes.data(), bytes.size());
+    if (room != nullptr) simd::copy_bytes(bytes, room);
     return bytes.empty() || room != nullptr;
   } else {
     return store_text(to, bytes, from);
@@ -111,7 +111,7 @@ class appender {
       return &list_.emplace_back();
     } else {
       if (size_ == capacity_ && !grow(from)) return nullptr;
-      return ::new (static_cast<void*>(data_ + size_)) element();
+      return construct_value(data_ + size_);
     }
   }
 
@@ -243,7 +243,6 @@ TFPROTO_INLINE token parse_entries(typename Code::stored& held, token t, json_re
       return added ? next : fail_repeated_key(at, key_phrase(key), r);
     });
   } else {
-    using key = lookup_key<typename Code::key>;
     auto& entries = map_access::entries(held);
     appender out(entries);
     bool rising = true;
@@ -252,7 +251,7 @@ TFPROTO_INLINE token parse_entries(typename Code::stored& held, token t, json_re
       bool known = true;
       if (entry == nullptr) return nullptr;
       at = parse_entry<Code>(entry->first, *start_value(&entry->second), known, at, r);
-      rising = rising && (out.size() == 0 || key(entry[-1].first) < key(entry->first));
+      rising = rising && (out.size() == 0 || key_below(entry[-1].first, entry->first));
       out.keep(known);
       return at;
     });

@@ -4,6 +4,7 @@
 #include <tfproto/core/decimal/parse.hpp>
 #include <tfproto/json/forms.hpp>
 #include <tfproto/json/strings.hpp>
+#include <tfproto/simd/short_text.hpp>
 
 namespace tfproto::detail {
 
@@ -88,6 +89,14 @@ class json_reader : public memory {
   /// Reads a number, bare or in quotes.
   template <class T>
   TFPROTO_NOINLINE token number(token t, T& value) {
+    if constexpr (std::is_integral_v<T>) {
+      if (short_integer(t, value)) return t + 1;
+    }
+    return any_number(t, value);
+  }
+
+  template <class T>
+  TFPROTO_NOINLINE token any_number(token t, T& value) {
     if (t == end) return expected(t, "a number");
     std::string_view digits = spelling(t);
     const bool in_quotes = digits.size() >= 2 && digits.front() == '"' && digits.back() == '"';
@@ -177,11 +186,44 @@ class json_reader : public memory {
     return c == ' ' || c == '\n' || c == '\r' || c == '\t';
   }
 
-  TFPROTO_INLINE static bool has_backslash(std::string_view value) noexcept {
-    if (value.size() > 8) return value.find('\\') != nowhere;
+  /// `value` lies in the text.
+  TFPROTO_INLINE bool has_backslash(std::string_view value) const noexcept {
+    const char* const first = std::data(value);
+    const bool is_short =
+        value.size() <= 32 && bytes_between(first, text.data() + text.size()) >= 32;
+    return !(is_short &&
+             simd::is_usual_prefix<simd::unusual::not_plain_json>(first, value.size())) &&
+           value.find('\\') != nowhere;
+  }
+
+  /// Reads an integer of at most eight digits, bare or in quotes, that the next token follows at
+  /// once. No branch depends on its length. For "-305":
+  ///
+  ///   the 8 bytes that end with the digits   65 22 3a 22 2d 33 30 35
+  ///   less '0', and the others cleared       00 00 00 00 00 03 00 05
+  ///   joined in pairs, fours and eights      00 00 03 05, then 0000 0305, then 305
+  template <class T>
+  TFPROTO_INLINE bool short_integer(token t, T& value) const noexcept {
     constexpr std::uint64_t ones = 0x0101010101010101;
-    const std::uint64_t others = key_prefix(value) ^ ones * '\\';
-    return ((others - ones) & ~others & ones * 0x80) != 0;
+    if (t == end || t[0] < 8 || t[1] == text.size()) return false;
+    const char* first = &text[t[0]];
+    const std::size_t quotes = *first == '"' ? 1 : 0;
+    const char* const last = &text[t[1]] - quotes;
+    const bool closed = (quotes == 0) | (*last == '"');
+    const bool negative = first[quotes] == '-';
+    first += quotes + (negative ? 1 : 0);
+    const std::size_t count = bytes_between(first, last);
+    if (!closed || count - 1 >= 8 || (negative && std::is_unsigned_v<T>)) return false;
+
+    std::uint64_t digits = (load<std::uint64_t>(last - 8) ^ ones * '0') & ~std::uint64_t{0}
+                                                                              << 8 * (8 - count);
+    const bool padded = (*first == '0') & (count > 1);
+    if (padded || (((digits + ones * (0x80 - 10)) | digits) & ones * 0x80) != 0) return false;
+    digits = (digits * (10 << 8 | 1)) >> 8 & 0x00ff00ff00ff00ff;
+    digits = (digits * (100 << 16 | 1)) >> 16 & 0x0000ffff0000ffff;
+    digits = (digits * (std::uint64_t{10000} << 32 | 1)) >> 32;
+    value = static_cast<T>(negative ? 0 - digits : digits);
+    return true;
   }
 
   TFPROTO_NOINLINE token unescape(token t, std::string_view& value) {

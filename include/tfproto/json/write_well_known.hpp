@@ -49,7 +49,7 @@ TFPROTO_NOINLINE inline char* print_any(std::string_view url, std::string_view b
   const decode_options inner{.max_depth = w.settings.max_depth,
                              .allow_partial = w.settings.allow_partial};
   if (type != nullptr && json_form_named(type->full_name()) == json_form::object) {
-    w.brace_written = true;
+    w.continue_object();
     return calls_of(*type).write_json(bytes, c, w, inner);
   }
   c = w.colon(w.string(w.element(c), "value"));

@@ -5,6 +5,7 @@
 #include <tfproto/simd/base64.hpp>
 #include <tfproto/simd/decimal_print.hpp>
 #include <tfproto/simd/escape.hpp>
+#include <tfproto/simd/short_text.hpp>
 #include <tfproto/simd/utf8.hpp>
 
 namespace tfproto::detail {
@@ -28,8 +29,6 @@ class json_writer : public failure {
   const to_json_options settings;
   /// How many more messages may be entered.
   std::int64_t levels;
-  /// Set when the next object's brace is already written, as an Any's is.
-  bool brace_written = false;
 
   char* start() noexcept { return buffer_; }
 
@@ -45,31 +44,31 @@ class json_writer : public failure {
     return room(c) >= size ? c : flush(c);
   }
 
-  /// Begins an array, or an object that is a message or a map, and so counts as a level.
+  /// Says that the next object's brace is already written, as an Any's is.
+  void continue_object() noexcept {
+    brace_written_ = true;
+    plain_brackets_ = false;
+  }
+
   TFPROTO_INLINE char* open(char* c, char bracket) {
-    ++indent_;
-    c = reserve(c);
+    if (!plain_brackets_ || room(c) < token_room) [[unlikely]] {
+      return any_open(c, bracket);
+    }
     *c = bracket;
     return c + 1;
   }
+  /// Begins a message or a map, which counts as a level.
   TFPROTO_INLINE char* open_object(char* c) {
-    if (--levels < 0 || brace_written) [[unlikely]] {
-      return levels < 0 ? fail_too_deep() : (brace_written = false, c);
-    }
-    return open(c, '{');
+    return --levels >= 0 ? open(c, '{') : fail_too_deep();
   }
 
   TFPROTO_INLINE char* close(char* c, char bracket) {
-    --indent_;
-    if (settings.pretty) [[unlikely]] {
-      if (c[-1] == ',') c = new_line(c - 1);
-    } else {
-      c -= c[-1] == ',' ? 1 : 0;
+    if (!plain_brackets_ || room(c) == 0 || c[-1] != ',') [[unlikely]] {
+      return any_close(c, bracket);
     }
-    c = reserve(c);
-    c[0] = bracket;
-    c[1] = ',';
-    return c + 2;
+    c[-1] = bracket;
+    *c = ',';
+    return c + 1;
   }
   TFPROTO_INLINE char* close_object(char* c) {
     ++levels;
@@ -150,6 +149,16 @@ class json_writer : public failure {
   }
 
   TFPROTO_NOINLINE char* string(char* c, std::string_view text) {
+    if (text.size() > simd::short_text_limit || room(c) < token_room ||
+        !simd::copy_short<simd::unusual::not_plain_json>(text.data(), text.size(), c + 1))
+        [[unlikely]] {
+      return any_string(c, text);
+    }
+    *c = '"';
+    return literal(c + 1 + text.size(), "\"");
+  }
+
+  TFPROTO_NOINLINE char* any_string(char* c, std::string_view text) {
     if (text.size() + 48 <= room(c)) [[likely]] {
       const std::size_t size = simd::copy_plain_json(text.data(), text.size(), c + 1);
       if (size == text.size()) [[likely]] {
@@ -257,7 +266,30 @@ class json_writer : public failure {
     return colon(settings.original_names ? string(c, names[index]) : append(c, keys[index]));
   }
 
+  TFPROTO_NOINLINE char* any_open(char* c, char bracket) {
+    plain_brackets_ = !settings.pretty;
+    if (std::exchange(brace_written_, false)) return c;
+    indent_ += settings.pretty ? 1 : 0;
+    c = reserve(c);
+    *c = bracket;
+    return c + 1;
+  }
+
+  TFPROTO_NOINLINE char* any_close(char* c, char bracket) {
+    if (settings.pretty) {
+      --indent_;
+      if (c[-1] == ',') c = new_line(c - 1);
+    }
+    c = reserve(c);
+    c -= c[-1] == ',' ? 1 : 0;
+    c[0] = bracket;
+    c[1] = ',';
+    return c + 2;
+  }
+
   const bool plain_keys_;
+  bool plain_brackets_ = !settings.pretty;
+  bool brace_written_ = false;
   bool sink_failed_ = false;
   std::size_t indent_ = 0;
   sink_ref sink_;

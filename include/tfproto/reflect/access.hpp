@@ -156,6 +156,17 @@ TFPROTO_INLINE T* start_value(T* value) {
   return value;
 }
 
+/// Constructs a value in the arena, to go through `start_value`. `T()` would first zero a whole
+/// message, which GCC does by `rep stos`, at a cost above that of decoding a small one.
+template <class T>
+TFPROTO_INLINE T* construct_value(T* room) {
+  if constexpr (std::is_class_v<T> && !is_std_array<T>) {
+    return ::new (static_cast<void*>(room)) T;
+  } else {
+    return ::new (static_cast<void*>(room)) T();
+  }
+}
+
 /// The value that a member holds, made present if it was not. Null if there was no memory.
 template <class Stored>
 TFPROTO_INLINE typename classify<Stored>::value* open_stored(Stored& stored, memory& from) {
@@ -170,7 +181,7 @@ TFPROTO_INLINE typename classify<Stored>::value* open_stored(Stored& stored, mem
     value* room = from.allocate<value>(1);
     if (room == nullptr || !from.adopt(room, sizeof(value))) return nullptr;
     stored = room;
-    return start_value(::new (static_cast<void*>(room)) value());
+    return start_value(construct_value(room));
   } else {
     if (stored) return &*stored;
     if (how == holder::box && !from.charge(1, sizeof(value))) return nullptr;
@@ -213,7 +224,7 @@ TFPROTO_INLINE auto* extend_list(std::span<T>& list, std::size_t count, memory& 
 
 template <class List, class T>
 TFPROTO_INLINE T* start_element(T* element) {
-  if constexpr (classify<List>::how == holder::span) ::new (static_cast<void*>(element)) T();
+  if constexpr (classify<List>::how == holder::span) construct_value(element);
   return element;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tfproto/core/memory.hpp>
+#include <tfproto/simd/short_text.hpp>
 #include <tfproto/simd/utf8.hpp>
 #include <tfproto/wire/format.hpp>
 #include <tfproto/wire/options.hpp>
@@ -179,7 +180,9 @@ class decoder : public memory {
 
  private:
   TFPROTO_INLINE bool is_text(const char* p, std::size_t size) const noexcept {
-    return simd::is_utf8(p, size);
+    const bool is_short = size <= 32 && bytes_between(p, input_end) >= 32;
+    return (is_short && simd::is_usual_prefix<simd::unusual::not_ascii>(p, size)) ||
+           simd::is_utf8(p, size);
   }
 
   TFPROTO_NOINLINE scanned long_varint(const char* p, const char* end, unsigned longest) noexcept {

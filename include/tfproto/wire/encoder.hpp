@@ -6,6 +6,7 @@
 #pragma once
 
 #include <tfproto/core/bytes.hpp>
+#include <tfproto/simd/short_text.hpp>
 #include <tfproto/simd/utf8.hpp>
 #include <tfproto/wire/format.hpp>
 #include <tfproto/wire/options.hpp>
@@ -79,7 +80,7 @@ class encoder : public failure {
 
   /// Makes `size` bytes before the cursor writable. Never fails.
   TFPROTO_INLINE char* reserve(char* c, std::size_t size = field_room) noexcept {
-    return bytes_between(floor_, c) >= size + sizeof(piece) ? c : next_region(c);
+    return has_room(c, size) ? c : next_region(c);
   }
 
   /// The room must have been reserved.
@@ -89,22 +90,33 @@ class encoder : public failure {
     return c;
   }
 
-  TFPROTO_NOINLINE char* put_varint_field(char* c, std::uint32_t tag,
-                                          std::uint64_t value) noexcept {
-    return put_varint(put_varint(reserve(c), value), tag);
+  TFPROTO_HOT char* put_varint_field(char* c, std::uint32_t tag, std::uint64_t value) noexcept {
+    if ((tag | value) >= 0x80 || !has_room(c, field_room)) [[unlikely]] {
+      return put_long_field(c, tag, value);
+    }
+    store(c - 2, static_cast<std::uint16_t>(tag | value << 8));
+    return c - 2;
   }
 
   /// Writes a string or bytes field.
   template <bool Utf8>
   TFPROTO_NOINLINE char* put_text(char* c, std::uint32_t tag, const char* data,
                                   std::size_t size) noexcept {
-    if (Utf8 && !simd::is_utf8(data, size)) return fail_utf8({data, size});
-    if (size > most_room - field_room) {
-      return put_varint_field(put_bulk(c, {data, size, size}), tag, size);
+    constexpr auto kind = Utf8 ? simd::unusual::not_ascii : simd::unusual::nothing;
+    if (size > simd::short_text_limit || tag >= 0x80 || !has_room(c, simd::short_text_limit + 2) ||
+        !simd::copy_short<kind>(data, size, c - size)) [[unlikely]] {
+      return put_any_text(c, tag, {data, size}, Utf8);
     }
-    c = reserve(c, size + field_room) - size;
-    if (size != 0) std::memcpy(c, data, size);
-    return put_varint(put_varint(c, size), tag);
+    c -= size + 2;
+    store(c, static_cast<std::uint16_t>(tag | size << 8));
+    return c;
+  }
+
+  /// Writes bytes as they are.
+  TFPROTO_NOINLINE char* put_bytes(char* c, const char* data, std::size_t size) noexcept {
+    if (size >= worth_deferring || !has_room(c, size)) return put_bulk(c, {data, size, size});
+    simd::copy_bytes({data, size}, c - size);
+    return c - size;
   }
 
   TFPROTO_NOINLINE char* put_bulk(char* c, const bulk& bytes) noexcept {
@@ -143,6 +155,7 @@ class encoder : public failure {
 
   /// Gathers the output at `out`, which may be the start of the fixed buffer.
   void gather(const char* c, char* out) const noexcept {
+    if (pieces_ == nullptr) return static_cast<void>(std::memmove(out, c, bytes_between(c, top_)));
     for (piece at{{}, c, top_, pieces_};; std::memcpy(&at, at.next, sizeof at)) {
       at.before.write_to(out);
       out += at.before.size;
@@ -183,6 +196,26 @@ class encoder : public failure {
     const char* next;
   };
   static constexpr std::size_t worth_deferring = 2048;
+
+  TFPROTO_INLINE bool has_room(const char* c, std::size_t size) const noexcept {
+    return bytes_between(floor_, c) >= size + sizeof(piece);
+  }
+
+  TFPROTO_NOINLINE char* put_long_field(char* c, std::uint32_t tag, std::uint64_t value) noexcept {
+    c = reserve(c);
+    if (value - 0x80 < 0x4000 - 0x80) {
+      c -= 2;
+      store(c, static_cast<std::uint16_t>((value & 0x7f) | 0x80 | value >> 7 << 8));
+      return put_varint(c, tag);
+    }
+    return put_varint(put_varint(c, value), tag);
+  }
+
+  TFPROTO_NOINLINE char* put_any_text(char* c, std::uint32_t tag, std::string_view text,
+                                      bool utf8) noexcept {
+    if (utf8 && !simd::is_utf8(text.data(), text.size())) return fail_utf8(text);
+    return put_long_field(put_bytes(c, text.data(), text.size()), tag, text.size());
+  }
 
   bool in_local() const noexcept { return floor_ == local_; }
 

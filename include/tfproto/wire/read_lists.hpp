@@ -50,7 +50,20 @@ TFPROTO_NOINLINE const char* read_list_number(typename Code::stored& list, std::
 template <class T, class Allocator>
 bool append_fixed(std::vector<T, Allocator>& list, packed_view<T> values, memory& from) {
   if (!from.charge(values.size(), sizeof(T))) return false;
-  list.insert(list.end(), values.begin(), values.end());
+  // `resize` would fill the room with zeros first, and an iterator is copied value by value.
+  if (may_copy_unaligned && values.size() > 1 && std::is_same_v<Allocator, std::allocator<T>>) {
+    const auto* first = reinterpret_cast<const T*>(values.bytes().data());
+    list.insert(list.end(), first, first + values.size());
+    return true;
+  }
+  constexpr std::size_t cached = 4096;
+  for (std::string_view left = values.bytes(); !left.empty();) {
+    const auto part = packed_view<T>::from_bytes(left.substr(0, cached));
+    if (list.empty()) list.reserve(values.size());
+    list.resize(list.size() + part.size());
+    part.copy_to(std::span(list).last(part.size()));
+    left.remove_prefix(part.bytes().size());
+  }
   return true;
 }
 

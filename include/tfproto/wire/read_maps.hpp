@@ -19,6 +19,15 @@ TFPROTO_INLINE const char* read_entry(typename Code::key& key, typename Code::va
   p = size.next;
   end = p + size.value;
 
+  // Nearly every entry is a key and then a value, which spares the loop one round.
+  if (p != end && byte_at(p) == key_tag) [[likely]] {
+    if constexpr (Code::key_type == field_type::string) {
+      p = read_text_inline<Code::checks_utf8>(key, p + 1, end, d);
+    } else {
+      p = read_number<Code::key_type>(key, p + 1, end, d);
+    }
+    if (p == nullptr) return nullptr;
+  }
   [[maybe_unused]] bool has_value = false;
   while (p != end) {
     const scanned tag = d.tag(p, end);
@@ -66,7 +75,6 @@ template <class Code, class Unknown>
 TFPROTO_NOINLINE const char* read_entry_run(typename Code::stored& held, Unknown* unknown,
                                             const char* start, const char* p, const char* end,
                                             decoder& d) {
-  using key = lookup_key<typename Code::key>;
   auto& entries = map_access::entries(held);
   const std::size_t size_before = entries.size();
   const std::size_t tag_size = bytes_between(start, p);
@@ -84,7 +92,7 @@ TFPROTO_NOINLINE const char* read_entry_run(typename Code::stored& held, Unknown
       entry = {};
       if (!keep_unknown(unknown, {start, bytes_between(start, p)}, true, d)) p = nullptr;
     } else if (p != nullptr) {
-      rising = rising && (count == 0 || key(first[count - 1].first) < key(entry.first));
+      rising = rising && (count == 0 || key_below(first[count - 1].first, entry.first));
       ++count;
     }
     if (p == nullptr || --left == 0) break;

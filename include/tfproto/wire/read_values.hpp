@@ -15,6 +15,11 @@ TFPROTO_INLINE const char* read_number(T& to, const char* p, const char* end, de
   if constexpr (wire_type_of(Type) == wire_type::varint) {
     const scanned varint = d.varint(p, end);
     const auto number = from_varint<Type>(varint.value);
+    if constexpr (is_narrow<T>) {
+      // A 32-bit field drops the upper half, which must not make a wrong value fit.
+      const auto wide = static_cast<std::int64_t>(varint.value);
+      if (wide > UINT32_MAX || wide < INT32_MIN) return d.fail_range(p, wide, sizeof to);
+    }
     if (!store_integer(to, number)) return d.fail_range(p, number, sizeof to);
     return varint.next;
   } else {

@@ -41,9 +41,8 @@ constexpr bool has_unsettled_values() noexcept {
 /// A map that is out of order is one that this decode made, and so may be changed.
 template <class Map>
 bool settle_order(const Map& held, settling& s) {
-  using key = lookup_key<typename Map::key_type>;
   for (std::size_t i = 1; i < held.size(); ++i) {
-    if (key(held.begin()[i - 1].first) < key(held.begin()[i].first)) continue;
+    if (key_below(held.begin()[i - 1].first, held.begin()[i].first)) continue;
     return !order_map(const_cast<Map&>(held), s.from) && !std::exchange(s.failed, true);
   }
   return false;

@@ -48,10 +48,9 @@ TFPROTO_NOINLINE char* write_packed(const typename Code::stored& list, char* c,
   const std::size_t count = list.size();
   const std::uint64_t mark = e.written(c);
   if constexpr (Code::how == holder::packed_view) {
-    c = e.put_bulk(c, {list.bytes().data(), count, list.bytes().size()});
+    c = e.put_bytes(c, list.bytes().data(), list.bytes().size());
   } else if constexpr (!varints && little_endian) {
-    c = e.put_bulk(c,
-                   {reinterpret_cast<const char*>(list.data()), count, count * sizeof(value_type)});
+    c = e.put_bytes(c, reinterpret_cast<const char*>(list.data()), count * sizeof(value_type));
   } else {
     if constexpr (varints && is_bulk<Code>) {
       constexpr simd::varint_kind kind = varint_kind_of(Code::type);
@@ -115,10 +114,29 @@ TFPROTO_INLINE char* write_dims(const typename Code::stored& list, char* c, std:
   return left == 0 ? c : write_elements<Code>(list, left, c, number, e);
 }
 
+/// Asks for the boxed submessages of `msg`, and for the line after each, where the heap tends to
+/// have put what it holds. Walking backwards through small blocks defeats the CPU's own prefetcher.
+template <class T, class... Slots>
+TFPROTO_INLINE void prefetch_boxes([[maybe_unused]] const T& msg,
+                                   type_list<Slots...> /*list*/) noexcept {
+  const auto ask = [&msg]<class Slot>(Slot) TFPROTO_INLINE_LAMBDA {
+    if constexpr (Slot::code::how == holder::box) {
+      if (const void* boxed = find_value<Slot>(&msg)) {
+        prefetch(boxed);
+        prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(boxed) + 64));
+      }
+    }
+  };
+  (ask(Slots{}), ...);
+}
+
 template <class Code>
 TFPROTO_NOINLINE char* write_map(const typename Code::stored& held, char* c, std::uint32_t number,
                                  encoder& e) {
   if (--e.levels < 0) return e.fail_too_deep();
+  if constexpr (Code::how == holder::flat_map && is_message(Code::type)) {
+    for (const auto& entry : held) prefetch_boxes(entry.second, slots_of<typename Code::value>{});
+  }
   for_each_entry<true>(held, [&](const auto& key, const auto& value) {
     const std::uint64_t mark = e.written(c);
     c = write_value<Code::type, Code::checks_utf8>(value, c, 2, e);
@@ -174,7 +192,7 @@ TFPROTO_INLINE char* write_slots([[maybe_unused]] const T& msg, char* c, std::ui
   const std::uint64_t mark = e.written(c);
   if constexpr (keeps_unknown<T>) {
     if (const std::string_view kept = unknown_of(msg)->bytes(); !kept.empty()) [[unlikely]] {
-      c = e.put_bulk(c, {kept.data(), kept.size(), kept.size()});
+      c = e.put_bytes(c, kept.data(), kept.size());
     }
   }
   std::uint32_t number = 0;
