@@ -52,7 +52,7 @@ for file in cut_off corrupt; do
   refuses 1 "${file/_/ }" records $file -o lines
   same "$(wc -l <lines)" 3
 done
-refuses 1 'not a TFRecord' records "$source_dir/tests/data/small_graph.pb"
+refuses 1 'a GraphDef, not a TFRecord' records "$source_dir/tests/data/small_graph.pb"
 
 gzip -c examples >one.gz
 has_zlib=true
@@ -63,6 +63,8 @@ else
   same "$(cat one.gz one.gz | tfproto records - --count)" 6
   head -c -4 one.gz >cut.gz
   refuses 1 'cut off' records cut.gz
+  gzip -c "$source_dir/tests/data/small_graph.pb" >graph.gz
+  refuses 1 'once inflated, this is a GraphDef' records graph.gz
   # The header of a record of 1 GiB, and its first 100 MB.
   { from_hex 0000004000000000cb61cc52 && head -c 100000000 /dev/zero; } | gzip -1 >bomb.gz
   refuses 1 '--max-memory' records bomb.gz

@@ -1,6 +1,7 @@
 // Reads a TFRecord file, one record at a time.
 #pragma once
 
+#include <tfproto/io/kind.hpp>
 #include <tfproto/io/record_input.hpp>
 #include <tfproto/wire/delimited.hpp>
 
@@ -14,6 +15,7 @@ inline namespace TFPROTO_ZLIB_NAMESPACE {
 ///   the file has grown, as it does after `done`.
 /// - `errc::malformed`: a record is corrupt. If only its data is, the reader stands at the next
 ///   one; otherwise `offset` does not move.
+/// - `errc::invalid_argument`: this is another kind of file, which the message names.
 class record_reader {
  public:
   static result<record_reader> open(const std::filesystem::path& path,
@@ -111,11 +113,18 @@ class record_reader {
         offset_);
   }
 
-  TFPROTO_COLD error bad_header() const {
+  TFPROTO_COLD error bad_header() {
     if (offset_ != 0) {
       return {errc::malformed, "a record is corrupt: its length fails the CRC check", offset_};
     }
-    return {errc::malformed, "this is not a TFRecord file, or its first record is corrupt", 0};
+    static_cast<void>(input_.fill(4096));
+    const file_kind kind = detect_bytes(input_.held.bytes());
+    if (kind == file_kind::unknown) {
+      return {errc::malformed, "this is not a TFRecord file, or its first record is corrupt", 0};
+    }
+    if (!input_.compressed()) return detail::wrong_kind_error(kind, "TFRecord file");
+    return detail::make_error(errc::invalid_argument,
+                              {"once inflated, this is ", describe(kind), ", not a TFRecord file"});
   }
 
   /// Inflating and decoding each multiply the input, so both draw on the compressed size.

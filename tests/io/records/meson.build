@@ -1,0 +1,5 @@
+test_programs += {
+  'name': 'records',
+  'sources': files('events_test.cpp', 'example_test.cpp', 'records_test.cpp', 'without_zlib_test.cpp'),
+  'dependencies': zlib_dep,
+}
