@@ -5,6 +5,7 @@ examples = {
   'graph_to_json': files('../tests/data/small_graph.pb'),
   'frozen_weights': files('../tests/data/small_graph.pb'),
   'predict_request': [],
+  'saved_model_weights': [meson.project_source_root() / 'tests/data/models/linear'],
 }
 
 foreach name, arguments : examples

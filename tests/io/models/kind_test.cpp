@@ -1,0 +1,74 @@
+#include <tfproto/io/kind.hpp>
+
+#include "forge.hpp"
+#include "support/guarded_buffer.hpp"
+
+namespace models {
+namespace {
+
+using support::from_hex;
+using tfproto::io::detect_bytes;
+using enum tfproto::io::file_kind;
+
+string record(const string& data) {
+  const string size = fixed<std::uint64_t>(data.size());
+  return size + fixed(masked_crc(size)) + data + fixed(masked_crc(data));
+}
+
+TEST_CASE("kinds of file that have a mark") {
+  CHECK(detect_bytes("") == empty);
+  CHECK(detect_bytes(from_hex("1f8b 0800 00000000 0003")) == gzip);
+  CHECK(detect_bytes(from_hex("789c 0300 00000001")) == zlib);
+  CHECK(detect_bytes(from_hex("1c000000") + "TFL3" + from_hex("1400")) == tflite);
+  CHECK(detect_bytes("\x89HDF\r\n\x1a\n") == hdf5);
+  CHECK(detect_bytes("\x93NUMPY\x01") == npy);
+  CHECK(detect_bytes("PK\x03\x04 metadata.json{\"keras_version\": \"3.9.0\"}") == keras);
+  CHECK(detect_bytes("PK\x03\x04 model/saved_model.pb") == zip);
+  CHECK(detect_bytes("version https://git-lfs.github.com/spec/v1\r\noid sha256:00\r\n") ==
+        git_lfs_pointer);
+  CHECK(detect_bytes("\n\n<!DOCTYPE html>\n<html lang=\"en\">") == html);
+  CHECK(detect_bytes("\xef\xbb\xbf<HTML><BODY>Not found") == html);
+  CHECK(detect_bytes(sample("bundle/ckpt.index")) == checkpoint);
+  CHECK(detect_bytes(sample("bundle/ckpt.index").substr(0, 100)) == checkpoint);
+  CHECK(detect_bytes(sample("older/ckpt-00001-of-00002")) == checkpoint);
+  CHECK(detect_bytes(string(100, '\0')) == unknown);
+}
+
+TEST_CASE("a mark in the wrong place is none") {
+  CHECK(detect_bytes(record(string(0x8b1f, 'x'))) == tfrecord);
+  CHECK(detect_bytes(record('\x09' + string(8, '\1') + nested(3, "brain.Event:2"))) == events);
+  CHECK(detect_bytes(nested(1, nested(1, "TFL3") + nested(2, "NoOp"))) == graph_def);
+  CHECK(detect_bytes(nested(1, nested(1, "<html>") + nested(2, "NoOp"))) == graph_def);
+}
+
+TEST_CASE("the three models, in binary and in text") {
+  const string graph = nested(1, nested(1, "x") + nested(2, "NoOp"));
+  CHECK(detect_bytes(graph) == graph_def);
+  CHECK(detect_bytes(nested(2, graph)) == meta_graph_def);
+  CHECK(detect_bytes(number(1, 1) + nested(2, nested(2, graph))) == saved_model);
+  CHECK(detect_bytes(nested(2, nested(2, graph))) == saved_model);
+  CHECK(detect_bytes(number(1, 1) + nested(2, nested(1, nested(4, "serve")))) == saved_model);
+  // A float tensor of shape [3].
+  CHECK(detect_bytes(number(1, 1) + nested(2, nested(2, number(1, 3)))) == unknown);
+
+  CHECK(detect_bytes("# frozen\nnode {\n  name: 'x'\n  op: 'NoOp'\n}") == graph_def);
+  CHECK(detect_bytes("meta_info_def { tags: 'serve' }") == meta_graph_def);
+  CHECK(detect_bytes(sample("tagged/saved_model.pbtxt")) == saved_model);
+  CHECK(detect_bytes("\xef\xbb\xbfmodel_checkpoint_path : \"a\"\r\n") == checkpoint_state);
+  CHECK(detect_bytes("node is a word") == unknown);
+}
+
+TEST_CASE("a model that is cut off keeps its kind, and nothing past its end is read") {
+  const string model = sample("linear/saved_model.pb");
+  const string graph = support::read_file(support::source_path("tests/data/small_graph.pb"));
+  support::guarded_buffer buffer(4096);
+  for (std::size_t size = 1; size < 2000; ++size) {
+    const auto of_model = detect_bytes(buffer.copy_to_tail(model.substr(0, size)));
+    const auto of_graph = detect_bytes(buffer.copy_to_tail(graph.substr(0, size)));
+    CHECK((of_model == saved_model || (size < 64 && of_model == unknown)));
+    CHECK((of_graph == graph_def || (size < 64 && of_graph == unknown)));
+  }
+}
+
+}  // namespace
+}  // namespace models

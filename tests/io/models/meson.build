@@ -1,0 +1,11 @@
+test_programs += {
+  'name': 'models',
+  'sources': files(
+    'checkpoint_test.cpp',
+    'hostile_test.cpp',
+    'kind_test.cpp',
+    'readers.cpp',
+    'saved_model_test.cpp',
+    'table_test.cpp',
+  ),
+}
