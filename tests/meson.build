@@ -39,6 +39,7 @@ foreach folder : [
   'io/models',
   'corpus',
   'generator',
+  'footprint',
   'tool',
   'compile_fail',
   'conformance',
