@@ -38,9 +38,9 @@ using family_storage = tfproto::borrowing;
 
 #define BENCH_MESSAGE(name) tfproto::tf::basic::name<family_storage>
 
-/// Makes a `Contender<T>` for the workload's message.
+/// Makes a `Contender<T>` for the workload's message. Static, since each family has its own.
 template <template <class> class Contender>
-contender_ptr make_for(const workload& load) {
+static contender_ptr make_for(const workload& load) {
 #define BENCH_MAKE(id, name) \
   if (load.type == schema::id) return std::make_unique<Contender<BENCH_MESSAGE(name)>>(load);
   BENCH_EACH_MESSAGE(BENCH_MAKE)
