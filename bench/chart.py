@@ -45,7 +45,7 @@ def bar(row: Row, left: float, top: float) -> list[str]:
     colour = OWNING if row["operation"].endswith("owning") else VIEW
     shape = box(left + start, top, max(end - start, 1.5), BAR_HEIGHT, colour)
     baseline = top + BAR_HEIGHT - 2
-    if speedup >= HIGHEST:
+    if speedup >= HIGHEST and row["operation"] == "decode-view":
         style = 'font-size="10" text-anchor="end" fill="#fff"'
         return [shape, text(left + end - 4, baseline, "no copy", style)]
     label = f"{speedup:.{1 if speedup < 9.95 else 0}f}"
