@@ -41,6 +41,9 @@ same "$(findings hostile.pbtxt --internal-names | grep -c '')" 3
 same "$(findings hostile.pbtxt --max-findings 2 | grep -c '')" 2
 has "$(cat summary)" "--max-findings"
 
+echo "op { name: 'Source' $(printf "output_arg { name: 'y%s' type: DT_BOOL } " {1..40}) }" >wide.pbtxt
+has "$(findings graph.pbtxt --ops wide.pbtxt --max-steps 10)" "see --max-steps"
+
 # Each type of message that has rules: its name, a broken one, and the finding's field.
 while IFS='|' read -r type text field; do
   has "$(findings - --type "$type" --from text --ops ops.pbtxt <<<"$text")" "(in $field)"

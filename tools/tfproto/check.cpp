@@ -88,7 +88,8 @@ class checker {
   template <class Message>
   std::vector<tf::finding> diagnose(const Message& msg) const {
     tf::diagnose_options settings{.internal_names = options_.internal_names};
-    if (options_.max_findings) settings.max_findings = *options_.max_findings;
+    settings.max_findings = options_.max_findings.value_or(settings.max_findings);
+    settings.max_steps = options_.max_steps.value_or(settings.max_steps);
     std::vector<tf::finding> found =
         ops_ ? tf::diagnose(msg, *ops_, settings) : tf::diagnose(msg, settings);
     if (found.size() == settings.max_findings) {
@@ -122,7 +123,10 @@ void check(const check_options& options) {
   const std::vector<tf::finding> findings = file.findings();
   output out({});
   for (const tf::finding& finding : findings) {
-    out(finding.message);
+    // The one finding that is about no field is the one that names this option.
+    out(finding.path.empty() && finding.code == tfproto::errc::size_limit
+            ? "checking the rest would take too long; see --max-steps"
+            : std::string_view(finding.message));
     out("\n");
   }
   out.commit();

@@ -52,6 +52,7 @@ struct check_options {
   std::vector<std::string> ops;
   bool internal_names = false;
   std::optional<std::size_t> max_findings;
+  std::optional<std::uint64_t> max_steps;
 };
 void check(const check_options& options);
 

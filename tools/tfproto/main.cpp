@@ -157,11 +157,11 @@ void add_check(CLI::App& app, check_options& options) {
       ->allow_extra_args(false);
   command.add_flag("--internal-names", options.internal_names,
                    "Allow node names that begin with _, as in a partitioned graph");
-  command
-      .add_option_function<std::size_t>(
-          "--max-findings", [&options](std::size_t count) { options.max_findings = count; },
-          "Stop at this many (100000)")
+  command.add_option("--max-findings", options.max_findings, "Stop at this many (100000)")
       ->check(CLI::PositiveNumber)
+      ->group("Limits");
+  command.add_option("--max-steps", options.max_steps, "Spent on very wide signatures (2^27)")
+      ->check(CLI::NonNegativeNumber)
       ->group("Limits");
   command.footer("Example:\n  tfproto check model.pb --ops ops.pbtxt");
   command.callback([&options] { check(options); });

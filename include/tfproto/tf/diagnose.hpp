@@ -11,6 +11,9 @@ namespace tfproto::tf {
 struct diagnose_options {
   /// The search ends at this many.
   std::size_t max_findings = 100'000;
+  /// Bounds the work that is not linear in the message: each use of a very wide signature or of a
+  /// long list counts its length. Running out is a finding.
+  std::uint64_t max_steps = std::uint64_t{1} << 27;
   /// Allows node names that begin with `_`. TensorFlow writes them into the graphs that it has
   /// partitioned or optimized, but does not import them.
   bool internal_names = false;
@@ -72,7 +75,7 @@ void check_message(scope<S, O>& in, const place& at, const Message<S>& msg,
 template <class O, template <class> class Message, class S>
 std::vector<tf::finding> diagnose_message(const Message<S>& msg, known_ops<O> ops,
                                           const tf::diagnose_options& options) {
-  report out(options.max_findings);
+  report out(options.max_findings, options.max_steps);
   scope<S, O> in{out, ops, options.internal_names};
   rules::check_message(in, {}, msg, options.versions);
   return out.take();

@@ -26,13 +26,14 @@ struct tensor_run {
 
   tf::DataType operator[](std::int64_t i) const noexcept {
     const tf::DataType base = list != nullptr ? list[i] : type;
+    if (list != nullptr && (!tf::is_valid(base) || tf::is_ref(base))) return tf::DT_INVALID;
     return is_ref ? tf::ref_type(base) : base;
   }
   tensor_run only(std::int64_t i) const noexcept { return {1, (*this)[i]}; }
 };
 
 /// What the node's attrs make of an argument. What they fail to say is left unknown, and `problem`,
-/// if given, is set to the reason.
+/// if given, is set to the reason. Without it, the time does not grow with a list's length.
 template <class Node, class O, class Arg>
 tensor_run resolve_arg(const Node& node, const tf::basic::OpDef<O>* op, const Arg& arg,
                        result<void>* problem = nullptr) {
@@ -54,7 +55,16 @@ tensor_run resolve_arg(const Node& node, const tf::basic::OpDef<O>* op, const Ar
     run.type = type.value_or(tf::DT_INVALID);
     if (!type) fail(type.error());
   } else if (!arg.type_list_attr.empty() && arg.number_attr.empty()) {
-    const auto types = attr_as<std::span<const tf::DataType>>(node, op, arg.type_list_attr);
+    using type_span = std::span<const tf::DataType>;
+    const auto unexamined = [](const auto& value) -> result<type_span> {
+      if (rules::content_of(value).type != attr_type{attr_kind::type, true}) {
+        return read_attr<type_span>(value);
+      }
+      return type_span(tfproto::get_if<"list">(value.value)->type);
+    };
+    const result<type_span> types = problem != nullptr
+                                        ? attr_as<type_span>(node, op, arg.type_list_attr)
+                                        : with_attr(node, op, arg.type_list_attr, unexamined);
     run.count = types ? convert<std::int64_t>(types->size()) : tensor_run::unknown;
     run.list = types ? types->data() : nullptr;
     if (!types) fail(types.error());

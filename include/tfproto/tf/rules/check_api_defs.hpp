@@ -45,7 +45,7 @@ void check_api_def(report& out, const place& at, const tf::basic::ApiDef<S>& api
     const place value = entry("default_value");
     rules::check_value(out, value, *change.default_value, ignore_name{}, ignore_name{});
     if (const auto* attr = op != nullptr ? rules::find_named(op->attr, change.name) : nullptr) {
-      out.expect(value, tf::validate_attr(*change.default_value, *attr));
+      rules::check_against(out, value, *change.default_value, *attr);
     }
   }
 }

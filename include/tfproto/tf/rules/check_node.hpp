@@ -36,10 +36,15 @@ struct scope {
   /// Calls `use(signature)` for the function or op of this name. False if none is known.
   template <class Use>
   bool with_signature(std::string_view name, const Use& use) const {
+    const auto call = [&](const auto& op) {
+      const std::size_t args = op.input_arg.size() + op.output_arg.size();
+      if (out.afford(args + 1, op.attr.size() + 1)) use(op);
+      return true;
+    };
     const auto* function = functions.get(name);
-    if (function != nullptr && function->signature) return use(*function->signature), true;
+    if (function != nullptr && function->signature) return call(*function->signature);
     const auto* op = ops != nullptr ? ops->get(name) : nullptr;
-    return op != nullptr && (use(*op), true);
+    return op != nullptr && call(*op);
   }
   bool is_unknown(std::string_view name) const noexcept {
     return ops != nullptr && !ops->contains(name) && !functions.contains(name);
@@ -60,7 +65,7 @@ void check_attrs_against(report& out, const place& at, const tf::basic::NodeDef<
     }
     if (!attr.name.starts_with('_')) --undeclared;
     if (tfproto::get_if<"placeholder">(value->value) != nullptr) continue;
-    out.expect(at.entry("attr", attr.name), tf::validate_attr(*value, attr));
+    rules::check_against(out, at.entry("attr", attr.name), *value, attr);
   }
   if (undeclared == 0) return;
   const name_table names = name_table::of(op.attr);

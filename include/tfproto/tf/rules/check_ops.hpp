@@ -18,6 +18,15 @@ constexpr bool is_op_name(std::string_view name) noexcept {
   return !starting;
 }
 
+template <class S, class O>
+void check_against(report& out, const place& at, const tf::basic::AttrValue<S>& value,
+                   const tf::basic::OpDef_AttrDef<O>& attr) {
+  const std::size_t allowed = attr.allowed_values ? content_of(*attr.allowed_values).length : 0;
+  if (out.afford(allowed, content_of(value).length + 1)) {
+    out.expect(at, tf::validate_attr(value, attr));
+  }
+}
+
 template <class S>
 void check_attr_def(report& out, const place& at, const tf::basic::OpDef_AttrDef<S>& attr) {
   constexpr errc invalid = errc::invalid_argument;
@@ -43,7 +52,7 @@ void check_attr_def(report& out, const place& at, const tf::basic::OpDef_AttrDef
     }
   }
   if (attr.default_value) {
-    out.expect(at("default_value"), tf::validate_attr(*attr.default_value, attr));
+    rules::check_against(out, at("default_value"), *attr.default_value, attr);
     rules::check_value(out, at("default_value"), *attr.default_value, ignore_name{}, ignore_name{});
   }
 }

@@ -28,7 +28,8 @@ class type_matcher {
 
   /// Takes the tensors that `text` names. A reference may stand for a value, but not the reverse.
   void give(report& out, const place& at, std::string_view text, const tensor_run& run) {
-    lost_ = lost_ || run.count == tensor_run::unknown;
+    lost_ = lost_ || run.count == tensor_run::unknown ||
+            (run.list != nullptr && !out.afford(1, convert<std::uint64_t>(run.count)));
     if (lost_) return;
     given_ += run.count;
     bool reported = false;

@@ -31,7 +31,7 @@ struct place {
 
 class report {
  public:
-  explicit report(std::size_t limit) noexcept : limit_(limit) {}
+  report(std::size_t limit, std::uint64_t steps) noexcept : limit_(limit), steps_(steps) {}
 
   /// Later findings are dropped, so there is no need to look for them.
   bool full() const noexcept { return findings_.size() >= limit_; }
@@ -57,6 +57,21 @@ class report {
   bool expect(const place& at, const result<void>& outcome) {
     if (!outcome) add(at, outcome.error());
     return outcome.has_value();
+  }
+
+  /// Asks to take `a` times `b` steps, where a small message can make that product large. Modest
+  /// amounts are free. Once the steps have run out, that is the last finding.
+  bool afford(std::uint64_t a, std::uint64_t b) {
+    constexpr std::uint64_t modest = 32;
+    if (a == 0 || (a <= modest && b <= modest)) return true;
+    if (b <= steps_ / a) {
+      steps_ -= a * b;
+      return true;
+    }
+    add({}, errc::size_limit, {"checking the rest would take too long; see the option max_steps"});
+    limit_ = 0;
+    steps_ = 0;
+    return false;
   }
 
   std::vector<tf::finding> take() noexcept { return std::move(findings_); }
@@ -100,6 +115,7 @@ class report {
 
   std::vector<tf::finding> findings_;
   std::size_t limit_;
+  std::uint64_t steps_;
 };
 
 }  // namespace tfproto::detail::rules

@@ -1,0 +1,1 @@
+test_programs += {'name': 'tf_rules', 'sources': files('all.cpp')}
