@@ -175,19 +175,19 @@ TEST_CASE("scalars are read in both forms") {
   const std::string scalars = "metadata {plugin_data {plugin_name: 'scalars'}}";
   std::ostringstream out;
   auto writer = io::record_writer::open(out).value();
-  for (
-      const std::string& text : strings{
-          "value {tag: 'old' simple_value: 1} value {tag: 'h' histo {}} value {tag: 'b' "
-          "simple_value: 2}",
-          "value {tag: 'new' tensor {dtype: DT_FLOAT tensor_content: '\\0\\0\\0?'}" + scalars + "}",
-          "value {tag: 'new' tensor {dtype: DT_DOUBLE double_val: 1e300}}",
-          "value {tag: 'new' tensor {dtype: DT_HALF half_val: 0x3c00}}",
-          "value {tag: 'new' tensor {dtype: DT_FLOAT tensor_shape {dim {size: 1000000000000}}}}",
-          "value {tag: 'new' tensor {dtype: DT_INT64 int64_val: -3}}",
-          "value {tag: 'c' tensor {dtype: DT_BOOL bool_val: 1} metadata {data_class: 1}}",
-          "value {tag: 'bare' tensor {dtype: DT_FLOAT float_val: 1}}",
-          "value {tag: 'other' tensor {dtype: DT_FLOAT} metadata {plugin_data {plugin_name: 'x'}}}",
-      }) {
+  for (const std::string& text : strings{
+           R"(value {tag: 'old' simple_value: 1} value {tag: 'h' histo {}}
+              value {tag: 'b' simple_value: 2})",
+           "value {tag: 'new' tensor {dtype: DT_FLOAT tensor_content: '\\0\\0\\0?'}" + scalars +
+               "}",
+           "value {tag: 'new' tensor {dtype: DT_DOUBLE double_val: 1e300}}",
+           "value {tag: 'new' tensor {dtype: DT_HALF half_val: 0x3c00}}",
+           "value {tag: 'new' tensor {dtype: DT_FLOAT tensor_shape {dim {size: 1000000000000}}}}",
+           "value {tag: 'new' tensor {dtype: DT_INT64 int64_val: -3}}",
+           "value {tag: 'c' tensor {dtype: DT_BOOL bool_val: 1} metadata {data_class: 1}}",
+           "value {tag: 'bare' tensor {dtype: DT_FLOAT float_val: 1}}",
+           "value {tag: 'x' tensor {dtype: 1} metadata {plugin_data {plugin_name: 'x'}}}",
+       }) {
     writer.write(event_of("step: 9 summary {" + text + "}")).value();
   }
   REQUIRE(writer.close());
