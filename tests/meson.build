@@ -43,6 +43,7 @@ foreach folder : [
   'tool',
   'compile_fail',
   'conformance',
+  'interop',
 ]
   subdir(folder)
 endforeach

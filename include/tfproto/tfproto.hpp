@@ -11,7 +11,6 @@
 #include <tfproto/io/record_writer.hpp>
 #include <tfproto/io/saved_model.hpp>
 #include <tfproto/io/scalar_reader.hpp>
-#include <tfproto/io/summaries.hpp>
 #include <tfproto/json/types.hpp>
 #include <tfproto/json/write.hpp>
 #include <tfproto/reflect/compare.hpp>
