@@ -30,4 +30,10 @@ mypy --strict --ignore-missing-imports --cache-dir=/dev/null "${python_scripts[@
 configure build
 mapfile -t generated < <(ninja -C build -t targets all | sed -n 's/^\(.*\.tfproto\.hpp\): .*/\1/p')
 ninja -C build -j "$(job_count)" "${generated[@]}" >&2
-run-clang-tidy-19 -quiet -j "$(job_count)" -p build -extra-arg=-Wno-error '^(?!.*/subprojects/)'
+folders=$("$root/scripts/bench.sh" --configure)
+status=0
+while read -r folder; do
+  run-clang-tidy-19 -quiet -j "$(job_count)" -p "$folder" -extra-arg=-Wno-error \
+    '/(bench|examples|tests|tools)/.*\.cpp$' || status=1
+done <<<"build"$'\n'"$folders"
+exit $status
