@@ -39,7 +39,7 @@ SECTIONS = {
     "files": ("Your graphs", TIMED),
     "models": ("Other graphs and a SavedModel", TIMED),
     "small": ("Small tensors", TIMED),
-    "scaling": ("A tenth of the time at ten times the size", ["at 1x", "memcpy's ratio"]),
+    "scaling": ("A tenth of the time at ten times the size", ["at 1x", "memcpy loses"]),
     "memory-scaling": ("A tenth of the memory at ten times the size", ["at 1x"]),
     "memory": ("Allocations and memory of one decode", [*PEERS, "input"]),
     "code": ("Code size and compile time", ["libprotobuf"]),

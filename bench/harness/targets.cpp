@@ -36,11 +36,16 @@ constexpr double near_memcpy = 1.15;
 /// A view that takes a hundredth of the time of a copy has made none.
 constexpr double no_copy = 0.01;
 
-target faster(double times) { return {target::times_better, times, no_target().against}; }
+target faster(std::optional<double> times) {
+  return {target::times_better, times, {"heap", "Arena", "upb"}};
+}
 
 }  // namespace
 
-target no_target() { return {target::times_better, std::nullopt, {"heap", "Arena", "upb"}}; }
+target no_target(std::string_view operation) {
+  if (operation == "decode-owning") return {target::times_better, std::nullopt, {"heap"}};
+  return faster(std::nullopt);
+}
 
 target standard_target(std::string_view workload, std::string_view operation) {
   const bounds& of = *std::ranges::find(table, workload, &bounds::workload);

@@ -10,7 +10,7 @@ namespace bench {
 /// For one of the ten workloads, and an operation such as `decode-view`.
 target standard_target(std::string_view workload, std::string_view operation);
 
-/// A ratio to the fastest peer, with no bound.
-target no_target();
+/// A ratio with no bound: to the fastest peer, or for an owning decode to the peer that also owns.
+target no_target(std::string_view operation);
 
 }  // namespace bench

@@ -65,8 +65,6 @@ void time_workload(session& run, const std::string& section, workload load,
   }
 }
 
-target only_report(std::string_view /*operation*/) { return no_target(); }
-
 /// Times tfproto and memcpy at both sizes in one race.
 void compare_sizes(const session& run, row result, operation op, judge& once, judge& tenfold) {
   std::vector<entrant> all = run.wanted(op);
@@ -74,16 +72,19 @@ void compare_sizes(const session& run, row result, operation op, judge& once, ju
   for (const entrant& who : all) {
     for (judge* size : {&once, &tenfold}) field.push_back(size->admit(who, op));
   }
-  const entrant copy = limit_entrants(operation::decode)[0];
-  for (judge* size : {&once, &tenfold}) field.push_back(size->admit(copy, operation::decode));
+  const entrant copier = limit_entrants(operation::decode)[0];
+  for (judge* size : {&once, &tenfold}) field.push_back(size->admit(copier, operation::decode));
 
   const std::vector<double> times = race_all(field, run.rounds);
-  const double copy_growth = times.back() / 10 / times[times.size() - 2];
+  // What a copy loses by leaving the cache is excused, but no larger a share than it is of the
+  // copy.
+  const double copy = times[times.size() - 2];
+  const double lost = std::max(0.0, times.back() / 10 - copy);
   for (std::size_t i = 0; i < all.size(); ++i) {
     result.operation = all[i].name;
     result.tfproto = times[2 * i + 1] / 10;
-    result.others = {{"at 1x", times[2 * i]}, {"memcpy's ratio", copy_growth}};
-    result.goal = {target::at_most, 1.5 * std::max(1.0, copy_growth), {"at 1x"}};
+    result.others = {{"at 1x", times[2 * i]}, {"memcpy loses", lost}};
+    result.goal = {target::at_most, 1.5 * (1 + lost / std::max(copy, times[2 * i])), {"at 1x"}};
     print(result);
   }
 }
@@ -103,7 +104,7 @@ void files_section(session& run) {
     run.attempt({"files", path.string()}, [&] {
       std::optional<workload> load = file_workload(path.filename().string(), schema::graph, path);
       require(load.has_value(), "cannot open the file");
-      time_workload(run, "files", std::move(*load), only_report);
+      time_workload(run, "files", std::move(*load), no_target);
     });
   }
 }
@@ -125,7 +126,7 @@ void models_section(session& run) {
   for (const auto& [name, type, path] : models) {
     if (!run.wants_workload(name)) continue;
     if (std::optional<workload> load = file_workload(name, type, run.corpus / path)) {
-      time_workload(run, "models", std::move(*load), only_report);
+      time_workload(run, "models", std::move(*load), no_target);
     } else {
       print_skipped({"models", name}, "needs " + run.corpus.string());
     }

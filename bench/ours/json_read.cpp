@@ -1,6 +1,7 @@
 // tfproto's JSON reader, with a reused parser and arena.
 #include <tfproto/json/read.hpp>
 
+#include "any_types.hpp"
 #include "messages.hpp"
 
 namespace bench {
@@ -12,7 +13,7 @@ class json_reader final : public contender {
   explicit json_reader(const workload& load) : inputs_(load.json) {}
 
   void run(messages* kept) override {
-    const tfproto::from_json_options options{.parser = &parser_};
+    const tfproto::from_json_options options{.types = any_types, .parser = &parser_};
     for (const std::string& json : inputs_) {
       pool_.reset();
       const tfproto::result<T> msg = tfproto::from_json<T>(json, pool_, options);

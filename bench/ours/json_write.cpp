@@ -1,6 +1,7 @@
 // tfproto's JSON writer, appending to a cleared string.
 #include <tfproto/json/write.hpp>
 
+#include "any_types.hpp"
 #include "messages.hpp"
 
 namespace bench {
@@ -12,9 +13,10 @@ class json_writer final : public contender {
   explicit json_writer(const workload& load) : all_(decode_all<T>(load.wire, pool_)) {}
 
   void run(messages* kept) override {
+    const tfproto::to_json_options options{.types = any_types};
     for (const T& msg : all_) {
       out_.clear();
-      require_value(tfproto::to_json(msg, out_));
+      require_value(tfproto::to_json(msg, out_, options));
       escape(out_);
       if (kept != nullptr) kept->push_back(out_);
     }
