@@ -42,8 +42,8 @@ constexpr std::string_view spelling(attr_type type) noexcept {
 
 /// Reads an AttrDef's `type`. The kind is `none` if TensorFlow has no such type.
 constexpr attr_type parse_attr_type(std::string_view text) noexcept {
-  for (std::uint8_t number = 2; number < std::size(attr_type_names); ++number) {
-    const attr_type type{attr_kind{number}, text.starts_with("list(")};
+  for (std::size_t number = 2; number < std::size(attr_type_names); ++number) {
+    const attr_type type{static_cast<attr_kind>(number), text.starts_with("list(")};
     if (type.kind != attr_kind::placeholder && spelling(type) == text) return type;
   }
   return {};
