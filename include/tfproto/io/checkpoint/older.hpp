@@ -113,7 +113,7 @@ result<const char*> read_older_slice(std::string_view value, tf::DataType dtype,
     for (std::size_t i = 0; i < source.stored; ++i) {
       const result<std::string_view> text = keep_text(tensor.string_val[i], pool, budget);
       if (!text) return text.error();
-      ::new (*room + i * sizeof *text) std::string_view(*text);
+      ::new (*room + i * sizeof(std::string_view)) std::string_view(*text);
     }
   } else if (count != 0) {
     expand_numbers(source, reinterpret_cast<std::byte*>(*room));
