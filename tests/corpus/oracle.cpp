@@ -52,12 +52,12 @@ void describe_message(const pb::Descriptor& type, std::vector<std::string>& line
   lines.push_back(line(type.options().map_entry() ? "entry" : "message", type.full_name()));
   for (int i = 0; i < type.field_count(); ++i) {
     const pb::FieldDescriptor& field = *type.field(i);
-    lines.push_back(
-        line("field", field.full_name(), field.number(), field.type_name(), field.json_name(),
-             field.is_repeated(), field.is_packed(), field.has_presence(),
-             field.message_type() != nullptr ? field.message_type()->full_name() : "",
-             field.enum_type() != nullptr ? field.enum_type()->full_name() : "",
-             field.real_containing_oneof() != nullptr ? field.containing_oneof()->name() : ""));
+    lines.push_back(line(
+        "field", field.full_name(), field.number(), field.type_name(), field.json_name(),
+        field.is_repeated(), field.is_packed(), field.has_presence() && !type.options().map_entry(),
+        field.message_type() != nullptr ? field.message_type()->full_name() : "",
+        field.enum_type() != nullptr ? field.enum_type()->full_name() : "",
+        field.real_containing_oneof() != nullptr ? field.containing_oneof()->name() : ""));
   }
   describe_enums(type, lines);
   for (int i = 0; i < type.nested_type_count(); ++i) describe_message(*type.nested_type(i), lines);

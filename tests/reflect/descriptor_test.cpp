@@ -166,3 +166,22 @@ TEST_CASE("an enum's names come from reflection or from its table") {
   CHECK(tfproto::enum_from_name<game::Tabled>("DISTANT") == game::Tabled::far_away);
   CHECK(!tfproto::enum_from_name<game::Tabled>("ok"));
 }
+
+namespace cycle {
+struct branch;
+struct trunk {
+  tfproto::box<branch> next;
+};
+struct twig {
+  tfproto::box<branch> next;
+};
+struct branch {
+  tfproto::box<twig> next;
+};
+}  // namespace cycle
+
+TEST_CASE("a cycle is described when it is entered by a member that it also has inside") {
+  constexpr const tfproto::message_descriptor& trunk = tfproto::descriptor<cycle::trunk>();
+  const tfproto::message_descriptor& branch = trunk.fields[0].message_type();
+  CHECK(&branch.fields[0].message_type().fields[0].message_type() == &branch);
+}

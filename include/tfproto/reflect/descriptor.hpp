@@ -129,7 +129,6 @@ constexpr field_descriptor describe_coding() noexcept {
     made.max_bytes = std::tuple_size_v<value>;
   }
   if constexpr (Code::type == field_type::enumeration) made.enum_type = &enum_descriptor_of<value>;
-  if constexpr (is_message(Code::type)) made.message_type = &describe_message<value>;
   return made;
 }
 
@@ -153,6 +152,10 @@ constexpr field_descriptor describe_field() noexcept {
   made.name = made.extension ? planned.options.name : names_of<T>[Slot::index];
   made.json_name = names_of<T, write_json_name>[Slot::index];
   made.number = Slot::number;
+  // Not in `describe_coding`, which Clang would need again, round a cycle, before it is complete.
+  if constexpr (is_message(Slot::code::type)) {
+    made.message_type = &describe_message<typename Slot::code::value>;
+  }
   made.default_value = describe_default(planned.options);
   if (Slot::implicit) made.label = field_label::implicit;
   if constexpr (Slot::in_oneof) {

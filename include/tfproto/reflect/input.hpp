@@ -7,8 +7,8 @@ namespace tfproto::detail {
 
 template <class Code>
 inline constexpr bool is_view_member =
-    is_string_view<typename Code::value> || is_string_view<typename Code::key> ||
-    Code::how == holder::packed_view;
+    is_string_view<typename Code::value> || Code::how == holder::packed_view ||
+    std::is_same_v<typename Code::key, std::string_view>;
 
 template <class T, class Seen>
 struct borrow_search;
