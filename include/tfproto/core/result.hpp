@@ -42,6 +42,7 @@ class [[nodiscard]] result {
   result(result&& other) noexcept(std::is_nothrow_move_constructible_v<T>) {
     construct(std::move(other));
   }
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): it is moved from
   result& operator=(result other) noexcept(std::is_nothrow_move_constructible_v<T>) {
     destroy();
     construct(std::move(other));
