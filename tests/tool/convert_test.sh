@@ -30,6 +30,9 @@ echo '{"name": "n", "newer": 1}' >node.json
 refuses 1 '"newer" (at 1:15)' convert node.json --type NodeDef
 same "$(tfproto convert node.json --type NodeDef --ignore-unknown-fields)" '{"name":"n"}'
 
+printf '// a comment\n{}' >commented.json
+refuses 1 'expected an object, found "//" (at 1:1)' convert commented.json
+
 # A failure names its place, and leaves the target as it was.
 head -c 5000 "$graph" >cut.pb
 mkdir out && echo before >out/kept

@@ -44,6 +44,11 @@ type_list detect_written_type(std::string_view text) {
   key = {key.begin(),
          std::find_if_not(key.begin(), key.end(), tfproto::detail::is_identifier_part)};
 
+  // What does not begin with a field is no type's. Reading it as any one finds the cause.
+  if (key.empty() && first_words(text).find_first_not_of("{} \t\r\n") != std::string_view::npos) {
+    return {&find_type(file_types[0])};
+  }
+
   type_list types;
   for (const std::string_view name : file_types) {
     const tfproto::message_type& type = find_type(name);
