@@ -244,10 +244,10 @@ TEST_CASE("the older format, with too few values or a slice twice") {
 TEST_CASE("a changed byte is noticed, and without checksums does no harm") {
   const string files[] = {sample("linear/variables/variables.index"),
                           sample("linear/variables/variables.data-00000-of-00001")};
-  const auto everything = [](const string(&bytes)[2], bool verify) -> result<string> {
+  const auto everything = [](const string(&bytes)[2], bool checked) -> result<string> {
     const std::string_view shards[] = {bytes[1]};
     const result<checkpoint> saved =
-        checkpoint::from_bytes(bytes[0], shards, {.verify_checksums = verify});
+        checkpoint::from_bytes(bytes[0], shards, {.verify_checksums = checked});
     if (!saved) return saved.error();
     string all(saved->find("same_layer/w").value_or({}).key);
     for (const tfproto::io::checkpoint_entry& entry : saved->entries()) {

@@ -26,9 +26,9 @@ result<string> expand(const string& compressed) {
 }
 
 /// "key=value;" for each key that begins with `prefix`.
-result<string> listing(const string& bytes, std::string_view prefix = {}, bool verify = true) {
+result<string> listing(const string& bytes, std::string_view prefix = {}, bool checked = true) {
   detail::allowance budget(1 << 20);
-  const result<detail::table> table = detail::table::open(bytes, verify, budget);
+  const result<detail::table> table = detail::table::open(bytes, checked, budget);
   if (!table) return table.error();
   string text;
   const result<void> read =

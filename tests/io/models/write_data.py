@@ -9,6 +9,8 @@ import os
 import struct
 import sys
 import tempfile
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import tensorflow as tf
@@ -16,9 +18,10 @@ from tensorflow.core.framework import types_pb2
 
 tf1 = tf.compat.v1
 random = np.random.default_rng(6)
+Row = tuple[str, str, Any]
 
 
-def values(dtype, shape):
+def values(dtype: Any, shape: tuple[int, ...]) -> Any:
     count = int(np.prod(shape))
     if dtype == tf.string:
         strings = [random.bytes(i * 37 % 150) for i in range(count)]
@@ -31,7 +34,7 @@ def values(dtype, shape):
     return tf.constant(numbers, dtype)
 
 
-def expect(path, tensors):
+def expect(path: str, tensors: dict[str, Any]) -> None:
     with open(path + ".expected.tsv", "w") as out:
         out.write("key\tdtype\tshape\tsha256\n")
         for key, tensor in sorted(tensors.items()):
@@ -44,16 +47,18 @@ def expect(path, tensors):
             out.write(f"{key}\t{dtype}\t[{shape}]\t{hashlib.sha256(data).hexdigest()}\n")
 
 
-def cut(key, tensor, *specs):
+def cut(key: str, tensor: Any, *specs: str) -> Iterator[Row]:
     """Rows of (key, shape and slice, values) for SaveV2 and SaveSlices."""
     for spec in specs:
-        parts = [[int(n) for n in part.split(",")] if part != "-" else None for part in spec.split(":")]
+        parts = [
+            [int(n) for n in part.split(",")] if part != "-" else None for part in spec.split(":")
+        ]
         where = tuple(slice(p[0], p[0] + p[1]) if p else slice(None) for p in parts)
         yield key, " ".join(map(str, tensor.shape)) + " " + spec, tf.constant(tensor.numpy()[where])
 
 
-def columns(rows):
-    return [list(column) for column in zip(*rows)]
+def columns(rows: list[Row]) -> list[list[Any]]:
+    return [list(column) for column in zip(*rows, strict=True)]
 
 
 os.makedirs(sys.argv[1], exist_ok=True)
@@ -64,7 +69,11 @@ older += " qint8 quint8 qint32"
 newer = "uint32 uint64 bfloat16 qint16 quint16 float8_e5m2 float8_e4m3fn int4 uint4"
 old = {name: values(tf.as_dtype(name), (2, 3)) for name in older.split()}
 new = old | {name: values(tf.as_dtype(name), (2, 3)) for name in newer.split()}
-new |= {"scalar": tf.constant(1.5), "none": tf.zeros((0, 4)), "no_strings": tf.zeros((0,), tf.string)}
+new |= {
+    "scalar": tf.constant(1.5),
+    "none": tf.zeros((0, 4)),
+    "no_strings": tf.zeros((0,), tf.string),
+}
 
 sliced = {"tiles": values(tf.int16, (4, 3, 5)), "words": values(tf.string, (2, 3))}
 sliced |= {"long": values(tf.bool, (8300,)), "one_slice": values(tf.float32, (2, 2))}
@@ -81,14 +90,16 @@ second = [
 ]
 
 
-def save(prefix, rows):
+def save(prefix: str, rows: list[Row]) -> None:
     keys, specs, tensors = columns(rows)
     tf.raw_ops.SaveV2(prefix=prefix, tensor_names=keys, shape_and_slices=specs, tensors=tensors)
 
 
 save("part0/a", first + [(key, "", tensor) for key, tensor in new.items()])
 save("part1/a", second)
-tf.raw_ops.MergeV2Checkpoints(checkpoint_prefixes=["part0/a", "part1/a"], destination_prefix="bundle/ckpt")
+tf.raw_ops.MergeV2Checkpoints(
+    checkpoint_prefixes=["part0/a", "part1/a"], destination_prefix="bundle/ckpt"
+)
 expect("bundle/ckpt", new | sliced)
 
 os.makedirs("older", exist_ok=True)
@@ -99,7 +110,9 @@ for shard, rows in enumerate([first + [(key, "", tensor) for key, tensor in old.
 expect("older/ckpt", old | sliced)
 
 scalar = tf.constant([], tf.int32)
-lists = [tf.raw_ops.TensorListFromTensor(tensor=t, element_shape=scalar) for t in ([1.0, 2.0], [3.0])]
+lists = [
+    tf.raw_ops.TensorListFromTensor(tensor=t, element_shape=scalar) for t in ([1.0, 2.0], [3.0])
+]
 save("variant/ckpt", [("lists", "", tf.stack(lists))])
 
 # A TensorFlow 2 model: y = x @ kernel + bias, with an asset and two variables of one name.

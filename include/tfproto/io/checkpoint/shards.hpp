@@ -55,8 +55,8 @@ inline result<const data_shard*> shard_of(const checkpoint_index& index,
 /// covers each length as a fixed-width number in the writer's byte order, and not as its varint.
 class list_reader {
  public:
-  list_reader(std::string_view bytes, bool big_endian, bool verify) noexcept
-      : rest_(bytes), big_endian_(big_endian), verify_(verify) {}
+  list_reader(std::string_view bytes, bool big_endian, bool checked) noexcept
+      : rest_(bytes), big_endian_(big_endian), checked_(checked) {}
 
   /// Every length, a checksum, and then every string.
   bool strings(std::span<std::string_view> out) noexcept {
@@ -113,7 +113,7 @@ class list_reader {
     std::string_view bytes;
     if (!take_bytes(4, bytes)) return false;
     const auto stored = load<std::uint32_t>(bytes.data());
-    if (verify_ && (big_endian_ ? reverse_bytes(stored) : stored) != simd::mask_crc32c(crc_))
+    if (checked_ && (big_endian_ ? reverse_bytes(stored) : stored) != simd::mask_crc32c(crc_))
       return false;
     count_bytes(bytes);
     return true;
@@ -127,12 +127,12 @@ class list_reader {
   }
 
   void count_bytes(std::string_view bytes) noexcept {
-    if (verify_) crc_ = simd::crc32c(crc_, bytes.data(), bytes.size());
+    if (checked_) crc_ = simd::crc32c(crc_, bytes.data(), bytes.size());
   }
 
   std::string_view rest_;
   bool big_endian_;
-  bool verify_;
+  bool checked_;
   std::uint32_t crc_ = 0;
 };
 
@@ -162,12 +162,12 @@ inline result<const char*> read_record(const checkpoint_index& index, const shar
     return shard_error(**shard, make_error(errc::malformed, {"the tensor is corrupt: ", what},
                                            static_cast<std::uint64_t>(record.offset)));
   };
-  const bool verify = index.options.verify_checksums;
+  const bool checked = index.options.verify_checksums;
   const std::uint32_t expected = simd::unmask_crc32c(record.crc);
   const std::size_t size = tf::dtype_size(record.dtype);
   const std::size_t unit = tf::is_complex(record.dtype) ? size / 2 : size;
   if (size != 0) {
-    if (verify && simd::crc32c(0, bytes->data(), bytes->size()) != expected)
+    if (checked && simd::crc32c(0, bytes->data(), bytes->size()) != expected)
       return corrupt("its checksum does not match");
     if (!index.big_endian || unit == 1) return bytes->data();
   }
@@ -183,12 +183,12 @@ inline result<const char*> read_record(const checkpoint_index& index, const shar
   if (record.dtype == tf::DT_VARIANT && index.big_endian) {
     return error(errc::unsupported, "a variant from a big-endian machine cannot be converted");
   }
-  list_reader list(*bytes, index.big_endian, verify);
+  list_reader list(*bytes, index.big_endian, checked);
   const std::span<std::string_view> out(reinterpret_cast<std::string_view*>(*room), count);
   if (!(record.dtype == tf::DT_STRING ? list.strings(out) : list.variants(out))) {
     return corrupt("its elements' lengths or their checksum are wrong");
   }
-  if (verify && list.crc() != expected) return corrupt("its checksum does not match");
+  if (checked && list.crc() != expected) return corrupt("its checksum does not match");
   return *room;
 }
 

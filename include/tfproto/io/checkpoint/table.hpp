@@ -37,7 +37,7 @@ class allowance {
 /// Borrows the file's bytes, and reads only the blocks that a scan needs.
 class table {
  public:
-  static result<table> open(std::string_view bytes, bool verify, allowance& budget) {
+  static result<table> open(std::string_view bytes, bool checked, allowance& budget) {
     if (!has_table_footer(bytes)) {
       const io::file_kind kind = io::detect_bytes(bytes);
       if (kind != io::file_kind::unknown && kind != io::file_kind::checkpoint) {
@@ -50,7 +50,7 @@ class table {
     }
     table made;
     made.bytes_ = bytes.substr(0, bytes.size() - table_footer_size);
-    made.verify_ = verify;
+    made.checked_ = checked;
     std::string_view footer = bytes.substr(made.bytes_.size(), 40);
     block unused;
     block index;
@@ -141,8 +141,8 @@ class table {
                                       allowance& budget) const {
     std::string_view bytes = bytes_.substr(place.offset, place.size);
     const char* const trailer = bytes.data() + bytes.size();
-    if (verify_ && simd::mask_crc32c(simd::crc32c(0, bytes.data(), bytes.size() + 1)) !=
-                       load<std::uint32_t>(trailer + 1)) {
+    if (checked_ && simd::mask_crc32c(simd::crc32c(0, bytes.data(), bytes.size() + 1)) !=
+                        load<std::uint32_t>(trailer + 1)) {
       return corrupt("a block's checksum does not match", place.offset);
     }
     if (*trailer == 1) {
@@ -198,7 +198,7 @@ class table {
 
   std::string_view bytes_;
   std::vector<block> blocks_;
-  bool verify_ = true;
+  bool checked_ = true;
 };
 
 }  // namespace tfproto::detail
