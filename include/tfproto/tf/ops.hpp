@@ -129,17 +129,17 @@ result<void> expect_allowed(const tf::basic::AttrValue<S>& value,
   result<void> outcome;
   all_allowed<Kind>(value, allowed, [&](const auto& element) {
     char choices[180];
-    text_cursor out{choices, choices + sizeof choices - 3};
+    text_cursor listing{choices, choices + sizeof choices - 3};
     for (const auto& choice : list_of<Kind>(allowed)) {
-      if (out.next != choices) out.put(", ");
-      shown(choice).print(out);
+      if (listing.next != choices) listing.put(", ");
+      shown(choice).print(listing);
     }
-    const bool cut = out.next == out.end;
-    out.end += 3;
-    if (cut) out.put("...");
+    const bool cut = listing.next == listing.end;
+    listing.end += 3;
+    if (cut) listing.put("...");
     outcome = make_error(errc::invalid_argument,
                          {shown(element), " is not among the allowed values: ",
-                          std::string_view(choices, bytes_between(choices, out.next))});
+                          std::string_view(choices, bytes_between(choices, listing.next))});
   });
   return outcome;
 }
