@@ -29,6 +29,7 @@
 #include <tfproto/tf/inputs.hpp>
 #include <tfproto/tf/kernels.hpp>
 #include <tfproto/tf/messages.hpp>
+#include <tfproto/tf/name_index.hpp>
 #include <tfproto/tf/ops.hpp>
 #include <tfproto/tf/slice.hpp>
 #include <tfproto/tf/tensor.hpp>
