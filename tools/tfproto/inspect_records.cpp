@@ -27,6 +27,7 @@ class tag_counter {
 
   void print(report& out) const {
     std::vector<report::row> rows;
+    rows.reserve(tags_.size());
     for (const auto& [tag, seen] : tags_)
       rows.push_back({tag, seen.kind, counted(seen.count, "value")});
     out.line(0, counted(rows.size(), "tag"));
