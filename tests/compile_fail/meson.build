@@ -4,7 +4,7 @@ if cpp.get_argument_syntax() == 'gcc' and cpp.check_header('boost/pfr/core.hpp')
     'compile_fail',
     find_program('run.sh'),
     args: cpp.cmd_array() + get_option('cpp_args') + ['-I' + meson.project_source_root() / 'include'],
-    suite: 'compiler',
+    suite: 'unsanitized',
     timeout: 600,
   )
 endif
