@@ -44,6 +44,8 @@ foreach folder : [
   'compile_fail',
   'conformance',
   'interop',
+  'fuzz',
+  'manual',
 ]
   subdir(folder)
 endforeach
