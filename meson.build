@@ -4,7 +4,13 @@ project(
   version: '0.1.0',
   license: 'Apache-2.0',
   meson_version: '>=1.0',
-  default_options: ['cpp_std=c++20', 'optimization=2', 'debug=false', 'warning_level=2'],
+  default_options: [
+    'cpp_std=c++20',
+    'optimization=2',
+    'debug=false',
+    'warning_level=2',
+    'pkgconfig.relocatable=true',
+  ],
 )
 
 cpp = meson.get_compiler('cpp')
@@ -17,25 +23,39 @@ add_project_arguments(
 )
 
 # Boost.PFR is header-only, and may be installed without the rest of Boost.
+pfr_from_wrap = (
+  get_option('wrap_mode') == 'forcefallback' or 'boost-pfr' in get_option('force_fallback_for')
+)
 pfr_dep = declare_dependency()
-if not cpp.check_header('boost/pfr/core.hpp')
+if not pfr_from_wrap and not cpp.check_header('boost/pfr/core.hpp')
   pfr_dep = dependency('boost', version: '>=1.81', include_type: 'system', required: false)
-  if not pfr_dep.found()
-    pfr_dep = subproject('boost-pfr').get_variable('boost_pfr_dep')
-  endif
+  pfr_from_wrap = not pfr_dep.found()
+endif
+if pfr_from_wrap
+  pfr_project = subproject('boost-pfr')
+  pfr_dep = pfr_project.get_variable('boost_pfr_dep')
 endif
 
 tfproto_dep = declare_dependency(include_directories: 'include', dependencies: pfr_dep)
 meson.override_dependency('tfproto', tfproto_dep)
 
-build_tests = get_option('tests').disable_auto_if(not top_level).allowed()
-build_tool = get_option('tool').disable_auto_if(not top_level).allowed() or build_tests
+tool_option = get_option('tool').require(
+  not get_option('json').disabled(),
+  error_message: 'the tool reads JSON',
+)
+tests_option = get_option('tests').require(
+  tool_option.allowed(),
+  error_message: 'the tests run the tool',
+)
+build_tests = tests_option.disable_auto_if(not top_level).allowed()
+build_tool = tool_option.disable_auto_if(not top_level).allowed() or build_tests
+build_plugin = get_option('plugin').disable_auto_if(not (top_level and build_tool)).allowed()
 
 simdjson_dep = dependency(
   'simdjson',
   version: '>=3.0',
   include_type: 'system',
-  required: build_tool,
+  required: build_tool ? true : get_option('json'),
 )
 if simdjson_dep.found()
   tfproto_json_dep = declare_dependency(
@@ -46,16 +66,22 @@ if simdjson_dep.found()
 endif
 
 # Optional, for compressed records.
-zlib_dep = dependency('zlib', include_type: 'system', required: false)
+zlib_dep = dependency('zlib', include_type: 'system', required: get_option('zlib'))
 if zlib_dep.found()
-  zlib_dep = declare_dependency(compile_args: '-DTFPROTO_WITH_ZLIB', dependencies: zlib_dep)
+  zlib_dep = declare_dependency(
+    compile_args: '-DTFPROTO_WITH_ZLIB',
+    dependencies: [tfproto_dep, zlib_dep],
+  )
+  meson.override_dependency('tfproto-zlib', zlib_dep)
 endif
-
-install_subdir('include/tfproto', install_dir: get_option('includedir'))
 
 subdir('tools/generator')
 if build_tool
   subdir('tools/tfproto')
+endif
+if top_level
+  install_subdir('include/tfproto', install_dir: get_option('includedir'), install_tag: 'devel')
+  subdir('packaging')
 endif
 if build_tests
   # What needs protoc is left out where there is none.

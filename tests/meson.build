@@ -46,6 +46,7 @@ foreach folder : [
   'interop',
   'fuzz',
   'manual',
+  'packages',
 ]
   subdir(folder)
 endforeach

@@ -45,5 +45,6 @@ tool_exe = executable(
   cpp_args: '-DTFPROTO_VERSION="' + meson.project_version() + '"',
   dependencies: [tool_dep, cli11_dep],
   override_options: ['optimization=0'],
-  install: true,
+  install: top_level,
 )
+meson.override_find_program('tfproto', tool_exe)

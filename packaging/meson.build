@@ -1,0 +1,64 @@
+# What an installed copy has besides headers and programs: pkg-config files and a CMake config.
+# They are in datadir because they serve any architecture. Each finds the prefix from its own place,
+# and looks for simdjson and zlib where it is used, not here.
+datadir = get_option('datadir')
+licence_dir = datadir / 'licenses/tfproto'
+install_data('../LICENSE', install_dir: licence_dir, install_tag: 'doc')
+
+pfr_flags = []
+if pfr_from_wrap
+  # In a folder of its own, where it cannot overwrite a Boost.
+  pfr_source = pfr_project.get_variable('source_dir')
+  install_subdir(
+    pfr_source / 'include/boost',
+    install_dir: get_option('includedir') / 'tfproto/third_party',
+    install_tag: 'devel',
+  )
+  if fs.exists(pfr_source / 'LICENSE_1_0.txt')
+    install_data(pfr_source / 'LICENSE_1_0.txt', install_dir: licence_dir, install_tag: 'doc')
+  endif
+  include_flag = cpp.get_argument_syntax() == 'msvc' ? '-I' : '-isystem'
+  pfr_flags = include_flag + '${includedir}/tfproto/third_party'
+endif
+
+pkgconfig = import('pkgconfig')
+pkgconfig.generate(
+  name: 'tfproto',
+  description: 'Protocol Buffers for plain C++20 structs',
+  libraries: pfr_from_wrap ? [] : pfr_dep,
+  extra_cflags: pfr_flags,
+  install_dir: datadir / 'pkgconfig',
+)
+foreach part, about : {
+  'json': ['reading JSON', 'simdjson >= 3.0', '-DTFPROTO_WITH_SIMDJSON'],
+  'zlib': ['compressed records', 'zlib', '-DTFPROTO_WITH_ZLIB'],
+}
+  if get_option(part).allowed()
+    pkgconfig.generate(
+      name: 'tfproto-' + part,
+      description: 'tfproto, with ' + about[0],
+      requires: ['tfproto = ' + meson.project_version(), about[1]],
+      extra_cflags: about[2],
+      install_dir: datadir / 'pkgconfig',
+    )
+  endif
+endforeach
+
+cmake_dir = datadir / 'cmake/tfproto'
+cmake_values = {
+  'VERSION': meson.project_version(),
+  'CONFIG_DIR': get_option('prefix') / cmake_dir,
+  'INCLUDE_DIR': get_option('prefix') / get_option('includedir'),
+  'BIN_DIR': get_option('prefix') / get_option('bindir'),
+  'EXE_SUFFIX': host_machine.system() in ['windows', 'cygwin'] ? '.exe' : '',
+}
+foreach name : ['tfproto-config.cmake', 'tfproto-config-version.cmake']
+  configure_file(
+    input: name + '.in',
+    output: name,
+    configuration: cmake_values,
+    install_dir: cmake_dir,
+    install_tag: 'devel',
+  )
+endforeach
+install_data('tfproto-targets.cmake', install_dir: cmake_dir, install_tag: 'devel')
