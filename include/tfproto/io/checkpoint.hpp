@@ -11,7 +11,7 @@ namespace tfproto::detail {
 
 template <class Storage>
 result<checkpoint_files> follow_state_file(const fs::path& path) {
-  const result<io::file> state = open_as(path, file_access::copy);
+  const result<io::file> state = open_as(path, file_access::copy, default_max_size);
   if (!state) return state.error();
   if (const auto kind = io::detect_bytes(state->bytes());
       kind != io::file_kind::checkpoint_state && kind != io::file_kind::unknown) {

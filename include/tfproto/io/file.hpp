@@ -121,7 +121,9 @@ inline result<void> read_range(const std::filesystem::path& path, std::uint64_t 
 /// How a file is brought into memory. `map` leaves one that cannot be mapped empty.
 enum class file_access : std::uint8_t { either, map, copy };
 
-inline result<io::file> open_as(const std::filesystem::path& path, file_access access);
+/// Copies no more than `max_size` bytes, since a pipe or a link to a device may never end.
+inline result<io::file> open_as(const std::filesystem::path& path, file_access access,
+                                std::size_t max_size = SIZE_MAX);
 
 }  // namespace detail
 
@@ -136,7 +138,9 @@ class file {
   }
 
   /// The rest of an open stream, such as `stdin`.
-  static result<file> read(std::FILE* stream) { return take(stream, detail::file_access::either); }
+  static result<file> read(std::FILE* stream) {
+    return take(stream, detail::file_access::either, SIZE_MAX);
+  }
 
   file() = default;
   file(file&& other) noexcept { *this = std::move(other); }
@@ -157,9 +161,10 @@ class file {
   std::string_view bytes() const noexcept { return {data_, size_}; }
 
  private:
-  friend result<file> detail::open_as(const std::filesystem::path&, detail::file_access);
+  friend result<file> detail::open_as(const std::filesystem::path&, detail::file_access,
+                                      std::size_t);
 
-  static result<file> take(std::FILE* stream, detail::file_access access) {
+  static result<file> take(std::FILE* stream, detail::file_access access, std::size_t max_size) {
     file made;
     if (access != detail::file_access::copy) {
       const std::span<char> pages = detail::map_pages(stream);
@@ -169,12 +174,17 @@ class file {
       if (made.mapped_ || access == detail::file_access::map) return made;
     }
     for (std::size_t capacity = 65536;; capacity *= 2) {
+      if (capacity > max_size) capacity = max_size + 1;
       void* larger = capacity != 0 ? std::realloc(made.data_, capacity) : nullptr;
       if (larger == nullptr) return error(errc::out_of_memory, "the file does not fit in memory");
       made.data_ = static_cast<char*>(larger);
       made.size_ += std::fread(made.data_ + made.size_, 1, capacity - made.size_, stream);
       if (std::ferror(stream) != 0) return detail::system_error("cannot read the file");
       if (made.size_ < capacity) return made;
+      if (made.size_ > max_size) {
+        return detail::make_error(errc::size_limit, {"the file passes the size limit of ", max_size,
+                                                     " bytes; see the option max_size"});
+      }
     }
   }
 
@@ -185,10 +195,11 @@ class file {
 
 }  // namespace io
 
-inline result<io::file> detail::open_as(const std::filesystem::path& path, file_access access) {
+inline result<io::file> detail::open_as(const std::filesystem::path& path, file_access access,
+                                        std::size_t max_size) {
   std::FILE* const stream = open_file(path, "rb");
   if (stream == nullptr) return system_error("cannot open the file");
-  result<io::file> opened = io::file::take(stream, access);
+  result<io::file> opened = io::file::take(stream, access, max_size);
   std::fclose(stream);
   return opened;
 }

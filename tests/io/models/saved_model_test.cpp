@@ -2,6 +2,10 @@
 
 #include "readers.hpp"
 
+#ifdef __linux__
+#include <sys/stat.h>
+#endif
+
 namespace models {
 namespace {
 
@@ -125,6 +129,25 @@ TEST_CASE("loading a message finds the kind first") {
   CHECK(io::detect_file(run / "checkpoint").value() == io::file_kind::checkpoint_state);
   CHECK(io::detect_file(sample_path("linear/assets")).value() == io::file_kind::unknown);
 }
+
+#ifdef __linux__
+TEST_CASE("a file with no end is read only up to the size limit") {
+  const folder run;
+  const fs::path path = run / "saved_model.pb";
+  REQUIRE(mkfifo(path.c_str(), 0600) == 0);
+  std::FILE* const writer = std::fopen(path.c_str(), "r+b");
+  REQUIRE(writer != nullptr);
+  const auto send = [&] {
+    CHECK(std::fputs(string(200, '#').c_str(), writer) >= 0);
+    CHECK(std::fflush(writer) == 0);
+  };
+  send();
+  fails(io::load_file<tf::CheckpointState>(path, {.max_size = 100}), errc::size_limit, "max_size");
+  send();
+  fails(saved_model::open(path, {.max_size = 100}), errc::size_limit, "max_size");
+  std::fclose(writer);
+}
+#endif
 
 TEST_CASE("the corpus's SavedModels, and the kind of each item" *
           doctest::skip(!support::has_shared())) {
