@@ -41,6 +41,11 @@ TEST_CASE("text: unknown fields") {
   CHECK(line("0a00") == R"(1: "")");
   CHECK(line<Old>("0801 1809 320408011009") == "key: 1 3: 9 6 { 1: 1 2: 9 }");
   CHECK(line<Old>("0801 2208 0b10071a0208030c") == "key: 1 bag { 7 { 1: 3 } }");
+
+  // The printer and the decoder must choose the same of two values: in an item of a MessageSet the
+  // first, and in a map entry the last, even after a group.
+  CHECK(line<Old>("0801 2209 0b 1007 1064 1a01ff 0c") == R"(key: 1 bag { 7: "\377" })");
+  CHECK(line<Old>("0801 3206 1001 1b1c 1009") == "key: 1 6 { 2: 1 3 { } 2: 9 }");
 }
 
 TEST_CASE("text: an Any is expanded where it can be") {

@@ -30,7 +30,7 @@ class text_printer : public failure {
   /// Prints up to `end_tag`, or to `end` if that is 0.
   const char* fields(const message_descriptor& type, const char* p, const char* end,
                      std::uint32_t end_tag) {
-    const bool expanded = end_tag == 0 && is_any(type) && expand_any(p, end);
+    const bool expanded = end_tag == 0 && is_any(type) && expand_any({p, bytes_between(p, end)});
     std::uint32_t last_number = 0;
     for (std::size_t index = 0; p != end; ++index) {
       raw_field raw;
@@ -54,25 +54,31 @@ class text_printer : public failure {
     return end_tag == 0 ? p : fail_malformed();
   }
 
-  /// Turns an item of a MessageSet into the field that it stands for.
+  /// Turns an item of a MessageSet into the field that it stands for. As in decoding, the first
+  /// number and the first bytes count.
   const char* set_item(const char* p, const char* end, raw_field& raw) const noexcept {
     const char* const after = skip_raw_fields(p, end, item_start_tag + 1, levels_);
     if (after == nullptr) return nullptr;
-    const std::uint64_t number = find_raw_field(p, after, item_number_tag).value;
-    const raw_field payload = find_raw_field(p, after, item_bytes_tag);
+    const std::string_view item(p, bytes_between(p, after));
+    const auto number = find_raw_field(item, item_number_tag, occurrence::first, levels_).value;
+    const raw_field payload = find_raw_field(item, item_bytes_tag, occurrence::first, levels_);
     if (number == 0 || number >> 29 != 0 || payload.tag == 0) return p;
     raw = {make_tag(static_cast<std::uint32_t>(number), wire_type::length), 0, payload.bytes};
     return after;
   }
 
+  raw_field last_field(std::string_view bytes, std::uint32_t number,
+                       wire_type type) const noexcept {
+    return find_raw_field(bytes, make_tag(number, type), occurrence::last, levels_);
+  }
+
   /// Unknown fields can have a known number: with another wire type, or a value that a closed enum
   /// does not name.
-  static bool belongs_to(const field_descriptor& field, raw_field raw) noexcept {
+  bool belongs_to(const field_descriptor& field, raw_field raw) const noexcept {
     const bool closed = field.enum_type != nullptr && field.enum_type->closed;
     if (field.label == field_label::map) {
       if (raw.type() != wire_type::length || !closed) return raw.type() == wire_type::length;
-      const char* const entry = raw.bytes.data();
-      raw = find_raw_field(entry, entry + raw.bytes.size(), make_tag(2, wire_type::varint));
+      raw = last_field(raw.bytes, 2, wire_type::varint);
     } else if (raw.type() != wire_type_of(field.type)) {
       return raw.type() == wire_type::length && field.label == field_label::repeated &&
              is_number(field.type);
@@ -144,12 +150,12 @@ class text_printer : public failure {
   }
 
   /// Prints an Any's payload as a message, if it can be read as one within the limits.
-  bool expand_any(const char* p, const char* end) {
-    const std::string_view url = find_raw_field(p, end, make_tag(1, wire_type::length)).bytes;
+  bool expand_any(std::string_view any) {
+    const std::string_view url = last_field(any, 1, wire_type::length).bytes;
     const message_type* type = is_type_url(url) ? settings_.types.find(url) : nullptr;
     if (type == nullptr || levels_ == 0) return false;
 
-    std::string_view payload = find_raw_field(p, end, make_tag(2, wire_type::length)).bytes;
+    std::string_view payload = last_field(any, 2, wire_type::length).bytes;
     std::string normalized;
     const string_sink<std::string> append{&normalized};
     const decode_options limits{.max_depth = static_cast<std::uint32_t>(levels_ - 1),

@@ -60,13 +60,19 @@ inline const char* skip_raw_fields(const char* p, const char* end, std::uint32_t
   return end_tag == 0 ? p : nullptr;
 }
 
-/// The last field with this tag before the first group, or one whose tag is 0.
-inline raw_field find_raw_field(const char* p, const char* end, std::uint32_t tag) noexcept {
+enum class occurrence : std::uint8_t { first, last };
+
+/// The field with this tag, or one whose tag is 0. Groups are passed over, up to `levels` deep.
+inline raw_field find_raw_field(std::string_view bytes, std::uint32_t tag, occurrence wanted,
+                                std::int64_t levels) noexcept {
+  const char* const end = bytes.data() + bytes.size();
   raw_field found;
-  for (raw_field field; p != end;) {
+  for (const char* p = bytes.data(); p != nullptr && p != end;) {
+    raw_field field;
     p = read_raw_field(p, end, field);
-    if (p == nullptr || field.type() == wire_type::start_group) break;
-    if (field.tag == tag) found = field;
+    if (p == nullptr) break;
+    if (field.type() == wire_type::start_group) p = skip_raw_fields(p, end, field.tag + 1, levels);
+    if (field.tag == tag && (wanted == occurrence::last || found.tag == 0)) found = field;
   }
   return found;
 }
