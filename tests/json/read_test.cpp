@@ -1,5 +1,6 @@
 #include <tfproto/json/read.hpp>
 #include <tfproto/wire/encode.hpp>
+#include <tfproto/wkt/field_mask.hpp>
 
 #include <support/guarded_buffer.hpp>
 #include <wire/mutate.hpp>
@@ -169,6 +170,16 @@ TEST_CASE("an error has a line, a column and a path") {
     CHECK(outcome.error().path() == expected.path);
   }
   CHECK(read(from_hex("fffe 7b00 7d00")).error().cause().starts_with("the text is UTF-16"));
+  CHECK(read(from_hex("fffe 7b00 7d00")).error().line() == 1);
+  CHECK(read("{ }", {.max_size = 2}).error().line() == 1);
+}
+
+TEST_CASE("a FieldMask takes only paths that can be written again") {
+  using tfproto::wkt::FieldMask;
+  CHECK(from_json<FieldMask>(R"(",a1.bC,,d,")").value().paths ==
+        std::vector<std::string>{"a1.b_c", "d"});
+  for (const std::string_view text : {R"("a_b")", R"("a, b")", R"("a\n")", R"("\u00e9")"})
+    CHECK(code_of(from_json<FieldMask>(text)) == errc::malformed);
 }
 
 TEST_CASE("the three limits hold, and a fixed arena may run out") {

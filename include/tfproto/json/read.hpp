@@ -20,9 +20,12 @@ TFPROTO_NOINLINE inline result<void> parse_json(std::string_view text, arena* po
                                                 const from_json_options& options, void* target,
                                                 token (*parse)(void*, token, json_reader&)) {
   const std::size_t max_size = least<std::size_t>(options.max_size, UINT32_MAX - 64);
-  if (text.size() > max_size) return size_error(text.size(), max_size, 0);
-  const result<std::size_t> start = text_start(text);
-  if (!start) return start.error();
+  const result<std::size_t> start =
+      text.size() <= max_size ? text_start(text) : size_error(text.size(), max_size, 0);
+  if (!start) {
+    failure refused(start.error());
+    return locate_json_error(refused, text, 0);
+  }
 
   json_parser own;
   json_parser& parser = options.parser != nullptr ? *options.parser : own;

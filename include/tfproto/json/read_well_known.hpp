@@ -20,17 +20,19 @@ template <class List>
 token parse_mask(List& paths, token t, json_reader& r) {
   std::string_view text;
   if (r.string(t, text) == nullptr) return nullptr;
-  if (text.find('_') != nowhere) return r.expected(t, "FieldMask paths in lowerCamelCase");
   appender out(paths);
   while (!text.empty()) {
     const std::size_t size = least(text.find(','), text.size());
     std::string path;
     for (const char c : text.substr(0, size)) {
       const bool capital = c >= 'A' && c <= 'Z';
+      if (!capital && (c < 'a' || c > 'z') && (c < '0' || c > '9') && c != '.')
+        return r.expected(t, "FieldMask paths in lowerCamelCase");
       if (capital) path += '_';
       path += capital ? static_cast<char>(c - 'A' + 'a') : c;
     }
     text.remove_prefix(least(size + 1, text.size()));
+    if (path.empty()) continue;
     auto* element = out.next(r);
     if (element == nullptr || !copy_text(*element, path, r)) return nullptr;
     out.keep(true);
