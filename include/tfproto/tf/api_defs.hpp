@@ -198,7 +198,8 @@ result<void> merge_api_defs(ApiDefs& apis, const basic::ApiDefs<S>& changes) {
 }
 
 /// After the last merge: where the summary and descriptions have the op, an argument or an attr in
-/// backticks, puts the first endpoint's name or the `rename_to` instead.
+/// backticks, puts the first endpoint's name or the `rename_to` instead, unless that has a backtick
+/// itself.
 inline void rename_in_docs(ApiDef& api) {
   const auto each_entry = [&api](const auto& use) {
     for (auto& entry : api.in_arg) use(entry);
@@ -206,7 +207,8 @@ inline void rename_in_docs(ApiDef& api) {
     for (auto& entry : api.attr) use(entry);
   };
   const auto replace = [&](std::string_view from, std::string_view to) {
-    if (to.empty() || to == from) return;
+    // A backtick in a new name would make more names to replace, and each could double the text.
+    if (to.empty() || to == from || to.find('`') != std::string_view::npos) return;
     each_entry([&](auto& entry) { detail::rules::rename_in(entry.description, from, to); });
     detail::rules::rename_in(api.summary, from, to);
     detail::rules::rename_in(api.description, from, to);

@@ -99,3 +99,11 @@ TEST_CASE("the corpus's files merge over its ops" * doctest::skip(!support::has_
   CHECK(conv.summary.starts_with("Computes a 2-D convolution"));
   CHECK(conv.arg_order == std::vector<std::string>{"input", "filter"});
 }
+
+TEST_CASE("new names with backticks, each of which would double the text, are not put in") {
+  tf::ApiDef api = parse_api<owning>(R"(
+      summary: '`a` `c`' in_arg { name: 'a' rename_to: 'b``b' }
+      in_arg { name: 'b' rename_to: 'c``c' } in_arg { name: 'c' rename_to: 'd' })");
+  tf::rename_in_docs(api);
+  CHECK(api.summary == "`a` `d`");
+}

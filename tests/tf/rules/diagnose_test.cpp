@@ -340,6 +340,31 @@ TEST_CASE("many uses of a wide signature end at max_steps") {
   CHECK(found[0].code == errc::size_limit);
 }
 
+TEST_CASE("so do many uses of a long name, or of a long list that one input fills") {
+  const std::string name(6400, 'n');
+  std::string bools = "DT_BOOL";
+  for (int i = 1; i < 100; ++i) bools += ", DT_BOOL";
+  const auto ops = parse<tf::view::OpList>(
+      "op { name: 'Named' attr { name: '" + name + "' type: 'int' default_value { i: 1 } } }" +
+      "op { name: 'Many' output_arg { name: 'y' type: DT_BOOL number_attr: 'N' }"
+      "     attr { name: 'N' type: 'int' default_value { i: 100 } } }"
+      "op { name: 'Listed' input_arg { name: 'x' type_list_attr: 'T' }"
+      "     attr { name: 'T' type: 'list(type)' default_value { list { type: [" +
+      bools + "] } } } }");
+  for (const std::string call : {"op: 'Named'", "op: 'Listed' input: 'many:y'"}) {
+    CAPTURE(call);
+    std::string body = "node_def { name: 'many' op: 'Many' }";
+    for (int i = 0; i < 100; ++i)
+      body.append("node_def { name: '").append(std::to_string(i)).append("' ").append(call) += '}';
+    const auto graph =
+        parse<tf::view::GraphDef>("library { function { signature { name: 'f' }" + body + "} }");
+    CHECK(tf::diagnose(graph, ops).empty());
+    const std::vector<tf::finding> found = tf::diagnose(graph, ops, {.max_steps = 5000});
+    REQUIRE(found.size() == 1);
+    CHECK(found[0].code == errc::size_limit);
+  }
+}
+
 TEST_CASE("a chain of a million nodes, last first") {
   constexpr std::size_t count = 1'000'000;
   std::vector<std::string> names(count);

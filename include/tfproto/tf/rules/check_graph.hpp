@@ -55,6 +55,7 @@ void check_returns(const scope<S, O>& in, const place& at,
   report& out = in.out;
   type_matcher matcher;
   for (const auto& arg : function.signature->output_arg) {
+    if (out.full()) return;
     const auto* given = function.ret.get(arg.name);
     if (given == nullptr) {
       out.add(at("ret"), errc::not_found, {"the output ", quoted{arg.name}, " is not returned"});

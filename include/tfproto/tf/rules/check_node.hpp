@@ -38,7 +38,11 @@ struct scope {
   bool with_signature(std::string_view name, const Use& use) const {
     const auto call = [&](const auto& op) {
       const std::size_t args = op.input_arg.size() + op.output_arg.size();
-      if (out.afford(args + 1, op.attr.size() + 1)) use(op);
+      if (!out.afford(args + 1, op.attr.size() + 1)) return true;
+      // Each argument looks its attrs up by name, which takes a step for every 64 bytes.
+      std::uint64_t name_steps = 0;
+      for (const auto& attr : op.attr) name_steps += attr.name.size() / 64;
+      if (out.afford(name_steps, args + 1)) use(op);
       return true;
     };
     const auto* function = functions.get(name);

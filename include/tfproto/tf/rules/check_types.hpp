@@ -16,20 +16,23 @@ class type_matcher {
   void clear() noexcept {
     wanted_.clear();
     run_ = 0;
-    taken_ = expected_ = given_ = 0;
+    taken_ = expected_ = listed_ = given_ = 0;
     lost_ = false;
   }
 
   void expect(const tensor_run& run) {
     wanted_.push_back(run);
+    if (run.list != nullptr) listed_ += run.count;
     const bool counted = run.count != tensor_run::unknown && expected_ != tensor_run::unknown;
     expected_ = counted ? expected_ + run.count : tensor_run::unknown;
   }
 
   /// Takes the tensors that `text` names. A reference may stand for a value, but not the reverse.
   void give(report& out, const place& at, std::string_view text, const tensor_run& run) {
-    lost_ = lost_ || run.count == tensor_run::unknown ||
-            (run.list != nullptr && !out.afford(1, convert<std::uint64_t>(run.count)));
+    // A list on either side is compared a type at a time.
+    const std::int64_t steps = run.list != nullptr ? run.count : least(run.count, listed_);
+    lost_ =
+        lost_ || run.count == tensor_run::unknown || !out.afford(1, convert<std::uint64_t>(steps));
     if (lost_) return;
     given_ += run.count;
     bool reported = false;
@@ -68,6 +71,7 @@ class type_matcher {
   std::size_t run_ = 0;     // in wanted_, of the next tensor
   std::int64_t taken_ = 0;  // of that run
   std::int64_t expected_ = 0;
+  std::int64_t listed_ = 0;  // of those expected, how many are in lists
   std::int64_t given_ = 0;
   bool lost_ = false;  // an input stood for an unknown number of tensors
 };
