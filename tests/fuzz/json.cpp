@@ -1,0 +1,83 @@
+// Reading JSON: it takes only what simdjson's own parser calls JSON, and survives a round trip.
+#include <tfproto/json/read.hpp>
+
+#include "spelled.hpp"
+
+namespace {
+
+using namespace tfproto;
+using fuzz::must;
+
+/// simdjson refuses a number that is too large for its types, and older ones a byte order mark.
+bool may_be_json(std::string_view text) {
+  static simdjson::dom::parser parser;
+  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+  const simdjson::error_code code = parser.parse(simdjson::padded_string(text)).error();
+  const bool long_number =
+      std::ranges::count_if(text, [](char c) { return c >= '0' && c <= '9'; }) >= 19;
+  return code == simdjson::SUCCESS ||
+         (code == simdjson::NUMBER_ERROR && (long_number || text.find_first_of("eE") != text.npos));
+}
+
+template <class T>
+void check_round_trip(const T& msg, const from_json_options& given, std::size_t dice) {
+  const std::string text = must(to_json(msg, {.pretty = (dice & 1) != 0,
+                                              .original_names = (dice & 2) != 0,
+                                              .enums_as_numbers = (dice & 4) != 0,
+                                              .int64_as_numbers = (dice & 8) != 0,
+                                              .print_defaults = (dice & 48) == 0,
+                                              .unknown_any_as_bytes = given.unknown_any_as_bytes,
+                                              .types = given.types,
+                                              .max_depth = given.max_depth,
+                                              .allow_partial = given.allow_partial}));
+  fuzz::require(may_be_json(text), "what is written is not JSON");
+  from_json_options strict = given;
+  strict.ignore_unknown_fields = false;
+  const result<T> again = from_json<T>(fuzz::exact_copy(text).view(), strict);
+  if (!again) fuzz::report(again.error().message() + " in " + text);
+  // Any number in a NullValue is written as null.
+  if (text.find("\"nothing\"") != text.npos) return;
+  fuzz::require_same(fuzz::bytes_of(*again), fuzz::bytes_of(msg), "a round trip changes it");
+}
+
+template <class T, class View = void>
+void check(std::string_view in, std::size_t dice) {
+  static json_parser parser;
+  auto options = fuzz::choose_options<from_json_options>(dice);
+  options.unknown_any_as_bytes = dice % 2 == 0;
+  options.parser = dice / 2 % 4 != 0 ? &parser : nullptr;
+  dice /= 8;
+  const result<T> msg = from_json<T>(in, options);
+  if (dice % 8 == 0) {
+    fuzz::check_memory_limit(options, dice / 8 % 4096, in.size(), msg.has_value(),
+                             [&](const auto& limited) { return from_json<T>(in, limited); });
+  }
+  if constexpr (!std::is_void_v<View>) {
+    arena pool;
+    // A view must not point into the text, which ends with this statement.
+    const result<View> view = from_json<View>(fuzz::exact_copy(in).view(), pool, options);
+    if (msg && view) {
+      fuzz::require_same(fuzz::bytes_of(*view), fuzz::bytes_of(*msg), "a view differs");
+    } else if (msg || view || msg.error().code() != errc::duplicate) {
+      // A flat map finds a repeated key only at its end.
+      fuzz::agree(msg, view);
+    }
+  }
+  if (!msg) return fuzz::require_located(msg.error(), in);
+  fuzz::require(may_be_json(in), "what is accepted is not JSON");
+  options.max_depth += fuzz::added_depth;
+  must(encode(*msg, {.max_depth = options.max_depth, .allow_partial = options.allow_partial}));
+  check_round_trip(*msg, options, dice / 8);
+}
+
+}  // namespace
+
+int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  const std::string_view in = fuzz::chars(data, size);
+  const std::size_t dice = fuzz::dice(in);
+  check<fuzz::Every<owning>, fuzz::Every<borrowing>>(in, dice);
+  check<tf::TensorProto, tf::view::TensorProto>(in, dice);
+  check<fuzz::Known>(in, dice);
+  check<wkt::Value>(in, dice);
+  return 0;
+}
