@@ -23,7 +23,7 @@ if protoc.found()
 endif
 bash = find_program('bash')
 
-# Each folder adds its programs: a name, sources, and optionally dependencies, an optimization
+# Each folder adds its programs: a name, sources, and optionally dependencies, flags, an optimization
 # level, extra environment, and targets that the program runs.
 test_programs = []
 foreach folder : [
@@ -59,6 +59,8 @@ foreach program : test_programs
       program['sources'],
       dependencies: [test_dep, program.get('dependencies', [])],
       include_directories: program.get('include_directories', []),
+      cpp_args: program.get('cpp_args', []),
+      link_args: program.get('link_args', []),
       override_options: ['optimization=' + program.get('optimization', '0')],
       build_by_default: false,
     ),

@@ -1,4 +1,5 @@
-// What is promised to need no heap, checked by counting the calls of operator new.
+// What is promised to need no heap, and what happens without one. The linker sends the
+// calls of malloc here.
 #include <tfproto/json/write.hpp>
 #include <tfproto/wire/decode.hpp>
 #include <tfproto/wire/encode.hpp>
@@ -9,6 +10,17 @@ using namespace sample;
 
 namespace {
 std::size_t allocations = 0;
+bool heap_is_full = false;
+
+/// Runs `call` while every allocation fails.
+template <class Call>
+auto without_heap(Call call) {
+  struct restore {
+    ~restore() { heap_is_full = false; }
+  } const at_end;
+  heap_is_full = true;
+  return call();
+}
 
 /// Has long strings, split runs, unknown fields, and a map too large to be sorted on the stack.
 std::string demanding_bytes() {
@@ -19,14 +31,19 @@ std::string demanding_bytes() {
 }
 }  // namespace
 
+extern "C" void* __real_malloc(std::size_t size);
+extern "C" void* __wrap_malloc(std::size_t size) {
+  ++allocations;
+  return heap_is_full ? nullptr : __real_malloc(size);
+}
+
 // Not inlined, or GCC takes the pairs of new and free for mismatches.
 TFPROTO_NOINLINE void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
-  ++allocations;
-  return std::malloc(size + 1);
+  return __wrap_malloc(size + 1);
 }
 TFPROTO_NOINLINE void* operator new(std::size_t size) {
   void* memory = operator new(size, std::nothrow);
-  if (memory == nullptr) std::abort();
+  if (memory == nullptr) throw std::bad_alloc();
   return memory;
 }
 TFPROTO_NOINLINE void operator delete(void* memory) noexcept { std::free(memory); }
@@ -71,4 +88,25 @@ TEST_CASE("a reset arena decodes again without the heap") {
   CHECK((first && second));
   CHECK(before > at_first);
   CHECK(after == before);
+}
+
+TEST_CASE("when the heap refuses, an arena or an encoder gives an error") {
+  const std::string bytes = demanding_bytes();
+  tfproto::arena pool;
+  const auto refused = without_heap([&] { return tfproto::decode<RecordView>(bytes, pool); });
+  CHECK(refused.error().code() == tfproto::errc::out_of_memory);
+
+  const auto view = tfproto::decode<RecordView>(bytes, pool);
+  const auto unsent =
+      without_heap([&] { return tfproto::encode_to(view.value(), [](std::string_view) {}); });
+  CHECK(unsent.error().code() == tfproto::errc::out_of_memory);
+}
+
+TEST_CASE("when the heap refuses, a standard container throws, and the message stays usable") {
+  const std::string bytes = demanding_bytes();
+  Record record;
+  CHECK_THROWS_AS((void)without_heap([&] { return tfproto::decode_into(record, bytes); }),
+                  std::bad_alloc);
+  REQUIRE(tfproto::decode_into(record, full_bytes()).has_value());
+  CHECK(tfproto::encode(record).value() == full_bytes());
 }

@@ -1,13 +1,17 @@
-test_programs += {
-  'name': 'wire',
-  'sources': files(
-    'annotations_test.cpp',
-    'decode_test.cpp',
-    'encode_test.cpp',
-    'members_test.cpp',
-    'merge_test.cpp',
-  ),
-}
+# The codec has two forms, and the same tests hold for both.
+foreach name, compact : {'wire': '0', 'wire_compact': '1'}
+  test_programs += {
+    'name': name,
+    'sources': files('all.cpp'),
+    'cpp_args': '-DTFPROTO_COMPACT=' + compact,
+  }
+endforeach
 
-# It replaces operator new, and so is a program of its own.
-test_programs += {'name': 'heap', 'sources': files('heap_test.cpp')}
+# It replaces malloc and operator new, and so is a program of its own.
+if cpp.has_link_argument('-Wl,--wrap=malloc')
+  test_programs += {
+    'name': 'heap',
+    'sources': files('heap_test.cpp'),
+    'link_args': '-Wl,--wrap=malloc',
+  }
+endif

@@ -13,7 +13,7 @@ namespace tfproto {
 /// destroyed. One thread at a time may allocate.
 class arena {
  public:
-  /// Grows from the heap.
+  /// Grows from the heap, by `std::malloc`.
   arena() noexcept : upstream_(&from_heap) {}
 
   /// Grows from a `std::pmr::memory_resource`, which must outlive the arena.
@@ -80,9 +80,10 @@ class arena {
   /// Allocates `size` bytes when `old` is null, and otherwise frees `old`.
   using upstream = void* (*)(void* resource, void* old, std::size_t size);
 
+  // Not `operator new`, which links over 100 kB of exception support into a static program.
   static void* from_heap(void* /*resource*/, void* old, std::size_t size) noexcept {
-    if (old == nullptr) return ::operator new(size, std::nothrow);
-    ::operator delete(old);
+    if (old == nullptr) return std::malloc(size);
+    std::free(old);
     return nullptr;
   }
 

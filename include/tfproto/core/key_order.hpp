@@ -77,47 +77,84 @@ TFPROTO_NOINLINE inline void sort_keys(ranked_key* keys, std::size_t count, rank
   }
 }
 
+/// An array of map entries. `hold`, `move` and `put` carry entries round a cycle.
+template <class Entry>
+struct typed_entries {
+  Entry* first;
+
+  TFPROTO_INLINE const auto& key(std::size_t i) const noexcept { return first[i].first; }
+  TFPROTO_INLINE Entry hold(std::size_t i) const { return std::move(first[i]); }
+  TFPROTO_INLINE void move(std::size_t to, std::size_t from) const {
+    first[to] = std::move(first[from]);
+  }
+  TFPROTO_INLINE void put(std::size_t to, Entry& held) const { first[to] = std::move(held); }
+};
+
+/// The same for all entries with this key that own nothing. A move is an exchange, so the first
+/// entry of a cycle travels along it, and need not be held.
+template <class Key>
+struct entry_bytes {
+  char* first;
+  std::size_t size;
+
+  const Key& key(std::size_t i) const noexcept {
+    return *reinterpret_cast<const Key*>(first + i * size);
+  }
+  static std::nullptr_t hold(std::size_t /*i*/) noexcept { return nullptr; }
+  void move(std::size_t to, std::size_t from) const noexcept {
+    for (std::size_t i = 0; i < size; ++i) std::swap(first[to * size + i], first[from * size + i]);
+  }
+  static void put(std::size_t /*to*/, std::nullptr_t /*held*/) noexcept {}
+};
+
+template <class Entries>
+bool keys_rise(Entries entries, std::size_t count) noexcept {
+  for (std::size_t i = 1; i < count; ++i) {
+    if (!key_below(entries.key(i - 1), entries.key(i))) return false;
+  }
+  return true;
+}
+
 /// Sorts `count` entries by key, and of equal keys keeps the last. Returns how many are left at
 /// the front, or 0 if there was no memory. `repeated`, if given, gets the new index of a key that
 /// came more than once.
-template <class Key, class Value>
-TFPROTO_NOINLINE std::size_t order_entries(map_entry<Key, Value>* entries, std::size_t count,
-                                           memory& from, std::size_t* repeated) {
-  using entry = map_entry<Key, Value>;
-  using key = lookup_key<Key>;
+template <class Entries>
+TFPROTO_NOINLINE std::size_t order_entries(const Entries entries, std::size_t count, memory& from,
+                                           std::size_t* repeated) {
+  using key = lookup_key<std::remove_cvref_t<decltype(entries.key(0))>>;
   const scratch<ranked_key, 24> room(count + count / 2, from);
   ranked_key* keys = room.data();
   if (keys == nullptr) return 0;
 
-  key_ties ties{entries, nullptr};
-  if constexpr (!std::is_integral_v<Key>) {
-    ties.below = [](const void* all, std::size_t a, std::size_t b) {
-      return key(static_cast<const entry*>(all)[a].first) <
-             key(static_cast<const entry*>(all)[b].first);
+  key_ties ties{&entries, nullptr};
+  if constexpr (!std::is_integral_v<key>) {
+    ties.below = [](const void* erased, std::size_t a, std::size_t b) {
+      const auto& all = *static_cast<const Entries*>(erased);
+      return key(all.key(a)) < key(all.key(b));
     };
   }
-  for (std::size_t i = 0; i < count; ++i) keys[i] = {key_prefix(key(entries[i].first)), i};
+  for (std::size_t i = 0; i < count; ++i) keys[i] = {key_prefix(key(entries.key(i))), i};
   sort_keys(keys, count, keys + count, ties);
 
   // Follows each cycle of the permutation, so that an entry moves once.
   for (std::size_t start = 0; start < count; ++start) {
     if (keys[start].index == start) continue;
-    entry held = std::move(entries[start]);
+    auto held = entries.hold(start);
     std::size_t at = start;
     for (; keys[at].index != start; at = std::exchange(keys[at].index, at)) {
-      entries[at] = std::move(entries[keys[at].index]);
+      entries.move(at, keys[at].index);
     }
-    entries[at] = std::move(held);
+    entries.put(at, held);
     keys[at].index = at;
   }
 
   std::size_t kept = 0;
   for (std::size_t i = 0; i < count; ++i) {
     const bool replaced = i + 1 < count && keys[i].prefix == keys[i + 1].prefix &&
-                          entries[i].first == entries[i + 1].first;
+                          entries.key(i) == entries.key(i + 1);
     if (replaced && repeated != nullptr) *repeated = kept;
     if (replaced) continue;
-    if (kept != i) entries[kept] = std::move(entries[i]);
+    if (kept != i) entries.move(kept, i);
     ++kept;
   }
   return kept;

@@ -1,4 +1,4 @@
-// The default limits, and the errors for passing them.
+// The default limits, and the errors that every format shares.
 #pragma once
 
 #include <tfproto/core/failure.hpp>
@@ -24,6 +24,19 @@ TFPROTO_COLD inline std::nullptr_t fail_depth(failure& to, std::uint64_t offset,
                                               std::uint32_t limit) noexcept {
   return to.fail(errc::depth_limit, offset,
                  {"nesting passes the depth limit of ", limit, "; see the option max_depth"});
+}
+
+TFPROTO_COLD inline std::nullptr_t fail_required(failure& to,
+                                                 std::uint64_t offset = error::no_offset) noexcept {
+  return to.fail(errc::missing_required, offset, {"a required field is missing"});
+}
+
+TFPROTO_COLD inline std::nullptr_t fail_exhausted(failure& to) noexcept {
+  return to.fail(errc::out_of_memory, error::no_offset, {"the arena is exhausted"});
+}
+
+TFPROTO_COLD inline std::nullptr_t fail_heap(failure& to) noexcept {
+  return to.fail(errc::out_of_memory, error::no_offset, {"the heap is exhausted"});
 }
 
 TFPROTO_COLD inline error size_error(std::uint64_t size, std::size_t limit,

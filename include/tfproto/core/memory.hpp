@@ -6,6 +6,14 @@
 
 namespace tfproto::detail {
 
+template <class T>
+constexpr bool lives_in_arena() noexcept {
+  static_assert(std::is_trivially_destructible_v<T>,
+                "tfproto: what a span, pointer or map_view refers to lives in an arena, so it "
+                "must not own memory: use std::string_view, spans and unknown_fields_view in it");
+  return true;
+}
+
 /// A function here that fails leaves the error without an offset, for the reader to fill in.
 class memory : public failure {
  public:
@@ -26,34 +34,42 @@ class memory : public failure {
   /// Uninitialised room in the arena for `count` objects, which is above 0.
   template <class T>
   TFPROTO_INLINE T* allocate(std::size_t count) {
-    static_assert(std::is_trivially_destructible_v<T>,
-                  "tfproto: what a span, pointer or map_view refers to lives in an arena, so it "
-                  "must not own memory: use std::string_view, spans and unknown_fields_view in it");
-    return static_cast<T*>(allocate_bytes(bytes_for<T>(count), alignof(T)));
+    static_assert(lives_in_arena<T>());
+    return static_cast<T*>(allocate_bytes(bytes_for(count, sizeof(T)), alignof(T)));
   }
 
   /// Lengthens `list` by `count` uninitialised elements, and returns the first of them. Many
   /// additions to one list take linear time in all.
   template <class T>
   TFPROTO_INLINE std::remove_const_t<T>* extend(std::span<T>& list, std::size_t count) {
-    using element = std::remove_const_t<T>;
+    static_assert(lives_in_arena<std::remove_const_t<T>>());
     const std::size_t size = list.size();
-    element* data = size == 0 ? allocate<element>(count)
-                              : static_cast<element*>(regrow(list.data(), list.size_bytes(),
-                                                             bytes_for<T>(count), alignof(T)));
+    auto* data = static_cast<std::remove_const_t<T>*>(
+        extend_bytes(list.data(), list.size_bytes(), bytes_for(count, sizeof(T)), alignof(T)));
     if (data == nullptr) return nullptr;
     list = {data, size + count};
     return data + size;
   }
 
+  /// Where the `used` bytes at `data` now lie, with room for `more` after them.
+  TFPROTO_HOT void* extend_bytes(const void* data, std::size_t used, std::size_t more,
+                                 std::size_t alignment) {
+    return used == 0 ? allocate_bytes(more, alignment) : regrow(data, used, more, alignment);
+  }
+
   /// The object that `pointer` refers to, safe to change: copied first, if it is the caller's.
   template <class T>
   std::remove_const_t<T>* own(T*& pointer) {
-    auto* object = const_cast<std::remove_const_t<T>*>(pointer);
-    if (fresh_) return object;
-    object = static_cast<decltype(object)>(regrow(pointer, sizeof(T), 0, alignof(T)));
+    auto* object = static_cast<std::remove_const_t<T>*>(own_bytes(pointer, sizeof(T), alignof(T)));
     if (object != nullptr) pointer = object;
     return object;
+  }
+  void* own_bytes(const void* object, std::size_t size, std::size_t alignment) {
+    return fresh_ ? const_cast<void*>(object) : regrow(object, size, 0, alignment);
+  }
+
+  static constexpr std::size_t bytes_for(std::size_t count, std::size_t size) noexcept {
+    return count > SIZE_MAX / size ? SIZE_MAX : count * size;
   }
 
   /// Notes that this call made `object`, so that `own` need not copy it.
@@ -73,11 +89,6 @@ class memory : public failure {
     const void* data;
     std::size_t capacity;
   };
-
-  template <class T>
-  static constexpr std::size_t bytes_for(std::size_t count) noexcept {
-    return count > SIZE_MAX / sizeof(T) ? SIZE_MAX : count * sizeof(T);
-  }
 
   TFPROTO_COLD void* regrow(const void* data, std::size_t used, std::size_t more,
                             std::size_t alignment) {
@@ -127,9 +138,9 @@ class memory : public failure {
   }
 
   TFPROTO_COLD std::nullptr_t fail_arena() noexcept {
+    if (pool_ != nullptr) return fail_exhausted(*this);
     return fail(errc::out_of_memory, error::no_offset,
-                {pool_ != nullptr ? "the arena is exhausted"
-                                  : "a view member needs an arena, and the call was given none"});
+                {"a view member needs an arena, and the call was given none"});
   }
 
   template <class T, std::size_t Inline>
@@ -170,12 +181,13 @@ class scratch {
     } else if (from.pool_ != nullptr) {
       data_ = from.allocate<T>(count);
     } else if (from.charge(count, sizeof(T))) {
-      data_ = heap_ = new T[count];
+      data_ = heap_ = static_cast<T*>(std::malloc(count * sizeof(T)));
+      if (data_ == nullptr) fail_heap(from);
     }
   }
   scratch(const scratch&) = delete;
   scratch& operator=(const scratch&) = delete;
-  ~scratch() { delete[] heap_; }
+  ~scratch() { std::free(heap_); }
 
   /// Null if there was no memory.
   T* data() const noexcept { return data_; }

@@ -110,6 +110,10 @@ struct oneof_access {
   template <std::size_t I, class Oneof>
   using stored = typename type_at<I, typename Oneof::alternatives>::type;
 
+  /// Where `active` lies in a oneof.
+  template <class Oneof>
+  static constexpr std::size_t active_offset = (decltype(Oneof::bytes_)::size + 1) / 2 * 2;
+
   template <std::size_t I, class Oneof>
   TFPROTO_INLINE static auto* find(Oneof& from) noexcept {
     auto& bytes = from.bytes_;

@@ -27,11 +27,33 @@
 #define TFPROTO_SIGNATURE __FUNCSIG__
 #endif
 
-// For a step that is worth inlining for speed, but that a build for size should keep once.
+
+
+// Whether the wire format walks tables, which is smaller, slower, and quicker to compile.
+#ifndef TFPROTO_COMPACT
 #ifdef __OPTIMIZE_SIZE__
+#define TFPROTO_COMPACT 1
+#else
+#define TFPROTO_COMPACT 0
+#endif
+#endif
+
+// HOT is for a step that is worth inlining for speed, but that a compact build keeps once. LEAF is
+// for one that messages share, and that in a compact build has a single caller.
+#if TFPROTO_COMPACT
 #define TFPROTO_HOT TFPROTO_NOINLINE inline
+#define TFPROTO_LEAF TFPROTO_INLINE
 #else
 #define TFPROTO_HOT TFPROTO_INLINE
+#define TFPROTO_LEAF TFPROTO_NOINLINE
+#endif
+
+// For an inline variable whose address is taken. GCC would make it unique in the process, and a
+// shared library that has such a symbol is never unloaded.
+#if defined(__GNUC__) && defined(__ELF__)
+#define TFPROTO_LOCAL [[gnu::visibility("hidden")]]
+#else
+#define TFPROTO_LOCAL
 #endif
 
 // For a caller's mistake only: no input leads here.

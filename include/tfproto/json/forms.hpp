@@ -2,7 +2,7 @@
 #pragma once
 
 #include <tfproto/json/options.hpp>
-#include <tfproto/reflect/access.hpp>
+#include <tfproto/reflect/maps.hpp>
 
 namespace tfproto::detail {
 

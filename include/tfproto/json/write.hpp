@@ -17,7 +17,7 @@ TFPROTO_INLINE bool print_field(const void* msg, char*& c, json_writer& w) {
   } else if (const auto* value = find_value<Slot>(msg)) {
     c = print_value<code::type>(*value, w.key<T, Slot::index>(c), w);
   } else if (has_flag(code::flags, as::required) && !w.settings.allow_partial) {
-    c = w.fail(errc::missing_required, error::no_offset, {"a required field is missing"});
+    c = fail_required(w);
   } else {
     return true;
   }

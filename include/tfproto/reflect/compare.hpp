@@ -1,7 +1,7 @@
 // Equality and hashing of any message.
 #pragma once
 
-#include <tfproto/reflect/access.hpp>
+#include <tfproto/reflect/maps.hpp>
 
 namespace tfproto {
 

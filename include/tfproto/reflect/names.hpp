@@ -116,7 +116,7 @@ struct name_storage {
 
 /// `Padding` bytes after the text may be read.
 template <class T, name_writer Write, std::size_t Padding>
-inline constexpr auto stored_names = [] {
+alignas(name_entry) TFPROTO_LOCAL inline constexpr auto stored_names = [] {
   report_name_mistake<T>();
   constexpr const auto& plan = reflection<T>::plan;
   constexpr std::size_t size =
@@ -127,7 +127,7 @@ inline constexpr auto stored_names = [] {
 }();
 
 template <class T, name_writer Write = write_name, std::size_t Padding = 0>
-inline constexpr name_table names_of{stored_names<T, Write, Padding>.text,
+alignas(void*) TFPROTO_LOCAL inline constexpr name_table names_of{stored_names<T, Write, Padding>.text,
                                      stored_names<T, Write, Padding>.entries, reflection<T>::size};
 
 /// `game::Pair<int>` becomes `game.Pair_int`. Unnamed namespaces and functions are left out.

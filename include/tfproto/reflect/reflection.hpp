@@ -27,6 +27,7 @@ template <class Member, std::size_t Offset, std::size_t Alternative, std::size_t
           std::uint32_t Number, bool HasDefault, class Coding>
 struct slot {
   using code = Coding;
+  using member = Member;
   static constexpr std::size_t offset = Offset;
   static constexpr std::size_t alternative = Alternative;
   static constexpr std::size_t index = Index;
@@ -171,22 +172,33 @@ template <class T>
 using reversed_slots_of =
     decltype(reflection<T>::backwards(std::make_index_sequence<reflection<T>::size>{}));
 
+template <class T>
+inline constexpr bool keeps_unknown = reflection<T>::plan.unknown_member != nowhere;
+
+template <class T>
+constexpr auto find_unknown_member() noexcept {
+  if constexpr (keeps_unknown<T>) {
+    return type_at<reflection<T>::plan.unknown_member, typename reflection<T>::member_list>{};
+  } else {
+    return member<void, 0>{};
+  }
+}
+/// The `member` for unknown fields. Its type is `void` if there is none.
+template <class T>
+using unknown_member_of = decltype(find_unknown_member<T>());
+
 /// The message's member for unknown fields, or a null `void*` if it has none.
 template <class T>
 TFPROTO_INLINE auto* unknown_of(T& msg) noexcept {
-  using reflected = reflection<std::remove_const_t<T>>;
-  if constexpr (reflected::plan.unknown_member == nowhere) {
+  if constexpr (!keeps_unknown<std::remove_const_t<T>>) {
     return static_cast<void*>(nullptr);
   } else {
-    using found = type_at<reflected::plan.unknown_member, typename reflected::member_list>;
+    using found = unknown_member_of<std::remove_const_t<T>>;
     using type =
         std::conditional_t<std::is_const_v<T>, const typename found::type, typename found::type>;
     using byte = std::conditional_t<std::is_const_v<T>, const char, char>;
     return reinterpret_cast<type*>(reinterpret_cast<byte*>(&msg) + found::offset);
   }
 }
-
-template <class T>
-inline constexpr bool keeps_unknown = reflection<T>::plan.unknown_member != nowhere;
 
 }  // namespace tfproto::detail

@@ -65,7 +65,9 @@
 #endif
 #define TFPROTO_SIMD_PASTE(prefix, vectors, scalars) prefix##vectors##scalars
 #define TFPROTO_SIMD_NAME(prefix, vectors, scalars) TFPROTO_SIMD_PASTE(prefix, vectors, scalars)
-#if TFPROTO_SIMD_X86 || TFPROTO_SIMD_NEON
+#if TFPROTO_SIMD_X86 && TFPROTO_COMPACT
+#define TFPROTO_SIMD_NAMESPACE TFPROTO_SIMD_NAME(lane_, TFPROTO_SIMD_VECTORS, TFPROTO_SIMD_SCALARS)
+#elif TFPROTO_SIMD_X86 || TFPROTO_SIMD_NEON
 #define TFPROTO_SIMD_NAMESPACE TFPROTO_SIMD_NAME(simd_, TFPROTO_SIMD_VECTORS, TFPROTO_SIMD_SCALARS)
 #else
 #define TFPROTO_SIMD_NAMESPACE \
@@ -74,8 +76,11 @@
 
 // TFPROTO_SIMD_CALL(f(x)) is avx2::f(x), sse41::f(x), neon::f(x) or portable::f(x), whichever is
 // the best that this CPU runs. Each kernel is chosen where it is called, so unused ones never link.
-#if TFPROTO_SIMD_X86
-#define TFPROTO_SIMD_CALL(...)                                                   \
+// A compact build leaves out AVX2.
+#if TFPROTO_SIMD_X86 && TFPROTO_COMPACT
+#define TFPROTO_SIMD_CALL(...) TFPROTO_SIMD_CALL_ONE_LANE(__VA_ARGS__)
+#elif TFPROTO_SIMD_X86
+#define TFPROTO_SIMD_CALL(...) \
   (runs(backend::avx2)                  ? (void(avx_scope{}), avx2::__VA_ARGS__) \
    : recall_backend() == backend::sse41 ? sse41::__VA_ARGS__                     \
                                         : portable::__VA_ARGS__)
@@ -215,7 +220,7 @@ inline namespace TFPROTO_SIMD_NAMESPACE {
 /// forces the last.
 inline std::string_view simd_backend() noexcept {
   using detail::simd::backend;
-  if (detail::simd::runs(backend::avx2)) return "avx2";
+  if (!TFPROTO_COMPACT && detail::simd::runs(backend::avx2)) return "avx2";
   if (detail::simd::runs(backend::sse41)) return "sse4.1";
   return detail::simd::runs(backend::neon) ? "neon" : "portable";
 }

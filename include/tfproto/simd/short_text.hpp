@@ -116,9 +116,9 @@ TFPROTO_INLINE bool copy_short(const char* p, std::size_t size, char* out) noexc
 
 /// `memcpy`, without the call where the text is short.
 TFPROTO_INLINE void copy_bytes(std::string_view bytes, char* out) noexcept {
-  if (bytes.size() <= short_text_limit) {
+  if (!TFPROTO_COMPACT && bytes.size() <= short_text_limit) {
     copy_short<unusual::nothing>(bytes.data(), bytes.size(), out);
-  } else {
+  } else if (!bytes.empty()) {
     std::memcpy(out, bytes.data(), bytes.size());
   }
 }

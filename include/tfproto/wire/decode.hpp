@@ -4,9 +4,32 @@
 #include <tfproto/core/result.hpp>
 #include <tfproto/reflect/input.hpp>
 #include <tfproto/wire/settle.hpp>
+#if TFPROTO_COMPACT
+#include <tfproto/wire/compact/read_tables.hpp>
+#endif
 
 namespace tfproto {
 namespace detail {
+
+template <class T>
+TFPROTO_NOINLINE const char* read_fields(T& msg, const char* p, const char* end, decoder& d) {
+#if TFPROTO_COMPACT
+  if constexpr (is_tabular<T>)
+    return read_rows(read_table_of<T>::table, &msg, p, end, d);
+  else
+#endif
+    return read_slots(msg, p, end, d, slots_of<T>{});
+}
+
+template <class T>
+TFPROTO_COLD bool settle(const T& msg, settling& s) {
+#if TFPROTO_COMPACT
+  if constexpr (is_tabular<T>)
+    return settle_rows(read_table_of<T>::table, &msg, s);
+  else
+#endif
+    return settle_slots(&msg, names_of<T>, s, slots_of<T>{});
+}
 
 template <class T>
 TFPROTO_COLD bool finish_decode(T& msg, bool decoded, const decode_options& options, decoder& d) {

@@ -54,7 +54,7 @@ class decoder : public memory {
 
   std::uint64_t offset(const char* p) const noexcept { return bytes_between(begin, p); }
 
-  TFPROTO_INLINE scanned varint(const char* p, const char* end) noexcept {
+  TFPROTO_HOT scanned varint(const char* p, const char* end) noexcept {
     if (p != end && byte_at(p) < 0x80) [[likely]] {
       return {p + 1, byte_at(p)};
     }
@@ -70,7 +70,7 @@ class decoder : public memory {
   }
 
   /// Reads a length, and makes sure that so many bytes follow.
-  TFPROTO_INLINE scanned length(const char* p, const char* end) noexcept {
+  TFPROTO_HOT scanned length(const char* p, const char* end) noexcept {
     if (p != end && byte_at(p) < 0x80 && byte_at(p) < bytes_between(p, end)) [[likely]] {
       return {p + 1, byte_at(p)};
     }
@@ -180,7 +180,7 @@ class decoder : public memory {
 
  private:
   TFPROTO_INLINE bool is_text(const char* p, std::size_t size) const noexcept {
-    const bool is_short = size <= 32 && bytes_between(p, input_end) >= 32;
+    const bool is_short = !TFPROTO_COMPACT && size <= 32 && bytes_between(p, input_end) >= 32;
     return (is_short && simd::is_usual_prefix<simd::unusual::not_ascii>(p, size)) ||
            simd::is_utf8(p, size);
   }
@@ -230,6 +230,16 @@ class decoder : public memory {
     }
     return fail_cut(p, end);
   }
+};
+
+/// The state of the pass after an unusual decode. See settle.hpp.
+struct settling {
+  memory& from;
+  bool wants_required;
+  /// Bounds the walk, since a caller's own view may point at itself.
+  std::int64_t levels;
+  /// The walk goes on after a failure, so that every map ends up in order.
+  bool failed = false;
 };
 
 }  // namespace tfproto::detail

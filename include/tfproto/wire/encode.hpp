@@ -3,9 +3,22 @@
 
 #include <tfproto/core/result.hpp>
 #include <tfproto/wire/write_message.hpp>
+#if TFPROTO_COMPACT
+#include <tfproto/wire/compact/write_tables.hpp>
+#endif
 
 namespace tfproto {
 namespace detail {
+
+template <class T>
+TFPROTO_NOINLINE char* write_fields(const T& msg, char* c, std::uint32_t tag, encoder& e) {
+#if TFPROTO_COMPACT
+  if constexpr (is_tabular<T>)
+    return write_rows(write_table_of<T>::table, &msg, c, tag, e);
+  else
+#endif
+    return write_slots(msg, c, tag, e, reversed_slots_of<T>{});
+}
 
 TFPROTO_COLD inline std::nullptr_t fail_size(encoder& e, std::uint64_t size) noexcept {
   static_cast<failure&>(e) = failure(size_error(size, e.settings.max_size));

@@ -79,7 +79,7 @@ class encoder : public failure {
   }
 
   /// Makes `size` bytes before the cursor writable. Never fails.
-  TFPROTO_INLINE char* reserve(char* c, std::size_t size = field_room) noexcept {
+  TFPROTO_HOT char* reserve(char* c, std::size_t size = field_room) noexcept {
     return has_room(c, size) ? c : next_region(c);
   }
 
@@ -100,10 +100,10 @@ class encoder : public failure {
 
   /// Writes a string or bytes field.
   template <bool Utf8>
-  TFPROTO_NOINLINE char* put_text(char* c, std::uint32_t tag, const char* data,
+  TFPROTO_LEAF char* put_text(char* c, std::uint32_t tag, const char* data,
                                   std::size_t size) noexcept {
     constexpr auto kind = Utf8 ? simd::unusual::not_ascii : simd::unusual::nothing;
-    if (size > simd::short_text_limit || tag >= 0x80 || !has_room(c, simd::short_text_limit + 2) ||
+    if (TFPROTO_COMPACT || size > simd::short_text_limit || tag >= 0x80 || !has_room(c, simd::short_text_limit + 2) ||
         !simd::copy_short<kind>(data, size, c - size)) [[unlikely]] {
       return put_any_text(c, tag, {data, size}, Utf8);
     }
@@ -177,9 +177,7 @@ class encoder : public failure {
   TFPROTO_COLD std::nullptr_t fail_too_deep() noexcept {
     return fail_depth(*this, error::no_offset, settings.max_depth);
   }
-  TFPROTO_COLD std::nullptr_t fail_required() noexcept {
-    return fail(errc::missing_required, error::no_offset, {"a required field is missing"});
-  }
+  
 
  protected:
   /// Gives a block for `mode::growing`, or an empty span. A pointer, so that a program that only
@@ -280,7 +278,7 @@ class growing_encoder : public encoder {
   growing_encoder(const growing_encoder&) = delete;
   growing_encoder& operator=(const growing_encoder&) = delete;
   ~growing_encoder() {
-    while (blocks_ != nullptr) ::operator delete(std::exchange(blocks_, blocks_->previous));
+    while (blocks_ != nullptr) std::free(std::exchange(blocks_, blocks_->previous));
   }
 
  private:
@@ -291,7 +289,7 @@ class growing_encoder : public encoder {
   std::span<char> add_block(std::uint64_t so_far) noexcept {
     if (so_far > settings.max_size) return {};
     block_size_ = least<std::size_t>(4 * block_size_, 64 << 10);
-    void* memory = ::operator new(block_size_, std::nothrow);
+    void* memory = std::malloc(block_size_);
     if (memory == nullptr) return {};
     blocks_ = ::new (memory) header{blocks_};
     return {reinterpret_cast<char*>(blocks_ + 1), block_size_ - sizeof(header)};

@@ -23,6 +23,10 @@ constexpr wire_type wire_type_of(field_type type) noexcept {
   return is_number(type) ? wire_type::varint : wire_type::length;
 }
 
+template <class Slot>
+inline constexpr std::uint32_t tag_of = make_tag(
+    Slot::number, is_map(Slot::code::how) ? wire_type::length : wire_type_of(Slot::code::type));
+
 constexpr simd::varint_kind varint_kind_of(field_type type) noexcept {
   using enum field_type;
   if (type == int32 || type == enumeration) return simd::varint_kind::int32;

@@ -8,7 +8,7 @@ namespace tfproto::detail {
 
 /// Lengthens a `packed_view`, which then lives in the arena, and returns the new bytes.
 template <class T>
-char* extend_packed(packed_view<T>& list, std::size_t bytes, memory& from) {
+TFPROTO_INLINE char* extend_packed(packed_view<T>& list, std::size_t bytes, memory& from) {
   std::span<const char> all = list.bytes();
   char* room = from.extend(all, bytes);
   list = packed_view<T>::from_bytes({all.data(), all.size()});
@@ -17,7 +17,7 @@ char* extend_packed(packed_view<T>& list, std::size_t bytes, memory& from) {
 
 /// Reads one number of a repeated field. `filled` counts the elements of a `std::array`.
 template <class Code, class Unknown>
-TFPROTO_NOINLINE const char* read_list_number(typename Code::stored& list, std::size_t* filled,
+TFPROTO_LEAF const char* read_list_number(typename Code::stored& list, std::size_t* filled,
                                               Unknown* unknown, std::uint32_t number, const char* p,
                                               const char* end, decoder& d) {
   using value_type = typename Code::value;
@@ -77,7 +77,8 @@ template <class T>
 bool append_fixed(packed_view<T>& list, packed_view<T> values, memory& from) {
   if (list.empty()) return list = values, true;
   char* room = extend_packed(list, values.bytes().size(), from);
-  return room != nullptr && values.bytes().copy(room, values.bytes().size()) != 0;
+  if (room != nullptr) std::memcpy(room, values.bytes().data(), values.bytes().size());
+  return room != nullptr;
 }
 
 template <simd::varint_kind Kind, class List>
@@ -112,7 +113,7 @@ const char* append_varints(std::vector<bool, Allocator>& list, const char* p, co
 }
 
 template <class Code, class Unknown>
-TFPROTO_NOINLINE const char* read_packed(typename Code::stored& list,
+TFPROTO_LEAF const char* read_packed(typename Code::stored& list,
                                          [[maybe_unused]] std::size_t* filled,
                                          [[maybe_unused]] Unknown* unknown,
                                          [[maybe_unused]] std::uint32_t number, const char* p,
@@ -142,7 +143,7 @@ TFPROTO_NOINLINE const char* read_packed(typename Code::stored& list,
 /// Reads the strings or messages that follow one another with the tag in [start, p), into room
 /// that is made for them all at once.
 template <class Code>
-TFPROTO_NOINLINE const char* read_run(typename Code::stored& list, const char* start, const char* p,
+TFPROTO_LEAF const char* read_run(typename Code::stored& list, const char* start, const char* p,
                                       const char* end, std::uint32_t tag, decoder& d) {
   const std::size_t tag_size = bytes_between(start, p);
   const std::size_t count =
@@ -151,11 +152,11 @@ TFPROTO_NOINLINE const char* read_run(typename Code::stored& list, const char* s
   if (first == nullptr) return nullptr;
   for (std::size_t i = 0;; p += tag_size) {
     auto& element = *start_value(start_element<typename Code::stored>(first + i));
-    if constexpr (is_text(Code::type)) {
+    if constexpr (is_text(Code::type) && !TFPROTO_COMPACT) {
       p = read_text_inline<(Code::checks_utf8 && Code::type == field_type::string)>(element, p, end,
                                                                                     d);
     } else {
-      p = read_value<Code::type, false>(element, p, end, tag, d);
+      p = read_value<Code::type, Code::checks_utf8>(element, p, end, tag, d);
     }
     if (p == nullptr) {
       const std::size_t index = list.size() - count + i;

@@ -15,8 +15,8 @@ TFPROTO_INLINE const char* read_entry(typename Code::key& key, typename Code::va
   constexpr std::uint32_t value_tag = make_tag(2, wire_type_of(Code::type));
   const scanned size = d.length(p, end);
   if (size.next == nullptr) return nullptr;
-  if (--d.levels < 0) return d.fail_too_deep(p);
   p = size.next;
+  if (--d.levels < 0) return d.fail_too_deep(p);
   end = p + size.value;
 
   // Nearly every entry is a key and then a value, which spares the loop one round.

@@ -6,10 +6,6 @@
 
 namespace tfproto::detail {
 
-template <class Slot>
-inline constexpr std::uint32_t tag_of = make_tag(
-    Slot::number, is_map(Slot::code::how) ? wire_type::length : wire_type_of(Slot::code::type));
-
 /// Only a closed enum ever moves a known field to the unknown ones. Other fields are not told of
 /// them, and so share their code between more messages.
 template <class Slot, class Unknown>
@@ -125,11 +121,6 @@ TFPROTO_INLINE const char* read_slots(T& msg, const char* p, const char* end, de
   if ((lacks_required<Slots>(&msg) || ...)) d.unsettled = true;
   ++d.levels;
   return p;
-}
-
-template <class T>
-TFPROTO_NOINLINE const char* read_fields(T& msg, const char* p, const char* end, decoder& d) {
-  return read_slots(msg, p, end, d, slots_of<T>{});
 }
 
 }  // namespace tfproto::detail

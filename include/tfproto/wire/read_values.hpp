@@ -1,7 +1,7 @@
 // Decodes one number, string or submessage.
 #pragma once
 
-#include <tfproto/reflect/access.hpp>
+#include <tfproto/reflect/maps.hpp>
 #include <tfproto/wire/read_unknown.hpp>
 
 namespace tfproto::detail {

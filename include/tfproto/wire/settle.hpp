@@ -6,15 +6,6 @@
 
 namespace tfproto::detail {
 
-struct settling {
-  memory& from;
-  bool wants_required;
-  /// Bounds the walk, since a caller's own view may point at itself.
-  std::int64_t levels;
-  /// The walk goes on after a failure, so that every map ends up in order.
-  bool failed = false;
-};
-
 /// Returns whether the first failure was in this message, whose callers then extend its path.
 template <class T>
 TFPROTO_COLD bool settle(const T& msg, settling& s);
@@ -38,26 +29,18 @@ constexpr bool has_unsettled_values() noexcept {
   }
 }
 
-/// A map that is out of order is one that this decode made, and so may be changed.
-template <class Map>
-bool settle_order(const Map& held, settling& s) {
-  for (std::size_t i = 1; i < held.size(); ++i) {
-    if (key_below(held.begin()[i - 1].first, held.begin()[i].first)) continue;
-    return !order_map(const_cast<Map&>(held), s.from) && !std::exchange(s.failed, true);
-  }
-  return false;
-}
-
 template <class Slot>
 TFPROTO_INLINE bool settle_field([[maybe_unused]] const void* msg, [[maybe_unused]] settling& s) {
   using code = typename Slot::code;
   bool here = false;
   if (lacks_required<Slot>(msg) && s.wants_required && !std::exchange(s.failed, true)) {
-    s.from.fail(errc::missing_required, error::no_offset, {"a required field is missing"});
+    fail_required(s.from);
     here = true;
   }
   if constexpr (code::how == holder::flat_map || code::how == holder::map_view) {
-    here = settle_order(Slot::member_of(msg), s);
+    // A map that is out of order is one that this decode made, and so may be changed.
+    auto& held = Slot::member_of(const_cast<void*>(msg));
+    here = !is_ordered(held) && !order_map(held, s.from) && !std::exchange(s.failed, true);
   }
   if constexpr (!has_unsettled_values<code>()) {
     return here;
@@ -78,16 +61,15 @@ TFPROTO_INLINE bool settle_field([[maybe_unused]] const void* msg, [[maybe_unuse
   }
 }
 
-template <class T>
-TFPROTO_COLD bool settle(const T& msg, settling& s) {
+template <class... Slots>
+TFPROTO_INLINE bool settle_slots([[maybe_unused]] const void* msg, const name_table& names, settling& s,
+                                 type_list<Slots...> /*list*/) {
   if (s.levels == 0) return false;
   --s.levels;
   std::uint32_t blamed = 0;
-  [&]<class... Slots>(type_list<Slots...>) {
-    ((blamed = settle_field<Slots>(&msg, s) ? Slots::number : blamed), ...);
-  }(slots_of<T>{});
+  ((blamed = settle_field<Slots>(msg, s) ? Slots::number : blamed), ...);
   ++s.levels;
-  if (blamed != 0) names_of<T>.blame(blamed, s.from);
+  if (blamed != 0) names.blame(blamed, s.from);
   return blamed != 0;
 }
 

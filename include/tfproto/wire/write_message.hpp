@@ -1,7 +1,7 @@
 // The one function per message that encodes it, last field first.
 #pragma once
 
-#include <tfproto/reflect/access.hpp>
+#include <tfproto/reflect/maps.hpp>
 #include <tfproto/simd/dims.hpp>
 #include <tfproto/wire/encoder.hpp>
 
@@ -41,7 +41,7 @@ TFPROTO_INLINE char* write_value(const T& value, char* c, std::uint32_t number, 
 
 /// Writes a list of numbers, which is not empty, as one field.
 template <class Code>
-TFPROTO_NOINLINE char* write_packed(const typename Code::stored& list, char* c,
+TFPROTO_LEAF char* write_packed(const typename Code::stored& list, char* c,
                                     std::uint32_t number, encoder& e) {
   using value_type = typename Code::value;
   constexpr bool varints = wire_type_of(Code::type) == wire_type::varint;
@@ -72,7 +72,7 @@ TFPROTO_NOINLINE char* write_packed(const typename Code::stored& list, char* c,
 
 /// Writes the first `count` elements of a list, each with a tag.
 template <class Code>
-TFPROTO_NOINLINE char* write_elements(const typename Code::stored& list, std::size_t count, char* c,
+TFPROTO_LEAF char* write_elements(const typename Code::stored& list, std::size_t count, char* c,
                                       std::uint32_t number, encoder& e) {
   while (count-- != 0) {
     c = write_value<Code::type, Code::checks_utf8, typename Code::value>(list[count], c, number, e);
@@ -157,7 +157,7 @@ TFPROTO_INLINE bool write_field(const void* msg, char*& c, encoder& e) {
     const auto* value = find_value<Slot>(msg);
     if (value == nullptr) {
       if (!has_flag(code::flags, as::required) || e.settings.allow_partial) return true;
-      c = e.fail_required();
+      c = fail_required(e);
     } else if constexpr (AsSetItem) {
       c = write_fields(*value, e.put_tag(c, item_start_tag + 1), item_bytes_tag, e);
       if (c != nullptr) {
@@ -202,11 +202,6 @@ TFPROTO_INLINE char* write_slots([[maybe_unused]] const T& msg, char* c, std::ui
     return e.close(c, tag, mark);
   }
   return names_of<T>.blame(number, e);
-}
-
-template <class T>
-TFPROTO_NOINLINE char* write_fields(const T& msg, char* c, std::uint32_t tag, encoder& e) {
-  return write_slots(msg, c, tag, e, reversed_slots_of<T>{});
 }
 
 }  // namespace tfproto::detail

@@ -163,7 +163,7 @@ TFPROTO_INLINE bool decode_varints(const char* p, std::size_t size, void* elemen
     return size == count ? decode_booleans(p, size, out)
                          : portable::decode_varints<K>(p, size, out, count);
   } else {
-#ifndef __OPTIMIZE_SIZE__
+#if !TFPROTO_COMPACT
     if (count <= short_array && decode_few<K>(p, size, out, count)) return true;
 #endif
     return decode_all(p, size, out, count * sizeof(varint_element<K>), decode_rounds<K>);

@@ -1,0 +1,8 @@
+// One translation unit, so that the samples' codecs are compiled once.
+// NOLINTBEGIN(bugprone-suspicious-include)
+#include "annotations_test.cpp"
+#include "decode_test.cpp"
+#include "encode_test.cpp"
+#include "members_test.cpp"
+#include "merge_test.cpp"
+// NOLINTEND(bugprone-suspicious-include)
