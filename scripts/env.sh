@@ -92,3 +92,15 @@ configure() {
 
 # Ninja's own choice, two more jobs than cores, only costs memory with files this large.
 job_count() { getconf _NPROCESSORS_ONLN; }
+
+# The warnings that the headers are promised to be free of.
+# shellcheck disable=SC2034  # for the scripts that source this one
+strict_flags=(-Wall -Wextra -Wconversion -Wshadow -Wundef -Wpedantic -Werror)
+
+# link_headers FOLDER NAME...: gives a cross compiler header-only libraries, without the rest of
+# this machine's headers.
+link_headers() {
+  local name
+  mkdir -p "$1"
+  for name in "${@:2}"; do ln -sfn "/usr/include/$name" "$1/$name"; done
+}

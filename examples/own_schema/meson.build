@@ -8,12 +8,12 @@ save_game_hpp = custom_target(
   output: 'save_game.tfproto.hpp',
   command: [
     protoc,
-    '--plugin=protoc-gen-tfproto=' + plugin.full_path(),
+    '--plugin',
+    plugin,
     '--proto_path=@CURRENT_SOURCE_DIR@',
     '--tfproto_out=@OUTDIR@',
     '@INPUT@',
   ],
-  depends: plugin,
 )
 
 test(

@@ -33,6 +33,7 @@
 #include <tfproto/tf/ops.hpp>
 #include <tfproto/tf/slice.hpp>
 #include <tfproto/tf/tensor.hpp>
+#include <tfproto/wire/any.hpp>
 #include <tfproto/wire/decode.hpp>
 #include <tfproto/wire/delimited.hpp>
 #include <tfproto/wire/encode.hpp>

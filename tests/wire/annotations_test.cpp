@@ -165,6 +165,7 @@ TEST_CASE("groups nest, repeat, and end only at their own tag") {
   CHECK(code_of(decode<Tree>(repeat("\x13", 101) + repeat("\x14", 101))) == errc::depth_limit);
 }
 
+namespace {
 template <class S>
 struct Shuts {
   std::optional<Shut> one;
@@ -172,6 +173,7 @@ struct Shuts {
   tfproto::map_t<S, int, Shut> keyed;
   tfproto::unknown_t<S> unknown;
 };
+}  // namespace
 
 TEST_CASE_TEMPLATE("a closed enum's strange numbers go to the unknown fields", T,
                    Shuts<tfproto::owning>, Shuts<tfproto::borrowing>) {
@@ -182,6 +184,11 @@ TEST_CASE_TEMPLATE("a closed enum's strange numbers go to the unknown fields", T
   CHECK(msg.many.size() == 2);
   CHECK(msg.keyed.size() == 1);
   CHECK(to_hex(msg.unknown.bytes()) == "080510061a0408011007");
+
+  // libprotobuf 35 keeps such a number as an int32.
+  const std::string wide = from_hex("08feffffff1f 1205feffffff1f");
+  CHECK(to_hex(decode<T>(wide, pool).value().unknown.bytes()) ==
+        "08feffffffffffffffff0110feffffffffffffffff01");
 
   // Each run takes room for an entry that it does not keep.
   const std::string runs = repeat(from_hex("1a0408011007 1a0408021001 0801"), 2000);

@@ -118,6 +118,14 @@ TEST_CASE("a sink is a stream or a function, and may refuse") {
   CHECK(code_of(encode_to(msg, &refuse)) == errc::io);
 }
 
+TEST_CASE("a string is appended to, unless encoding fails") {
+  std::string out = "x";
+  CHECK(encode_to(Record{.i32 = 1}, out).value() == 2);
+  CHECK(tfproto::encode_delimited_to(Record{.i32 = 2}, out).value() == 3);
+  CHECK(code_of(encode_to(Record{.i32 = 3, .text = "\xff"}, out)) == errc::invalid_utf8);
+  CHECK(out == "x\x08\x01\x02\x08\x02");
+}
+
 TEST_CASE("encoding refuses bad UTF-8, and keeps the limits") {
   const Record bad{.child = Record{.by_name = {{"k", {.label = "\xff"}}}}};
   CHECK(code_of(encode(bad)) == errc::invalid_utf8);
@@ -137,9 +145,9 @@ TEST_CASE("a delimited message has its length in front") {
   const Leaf leaf{.label = std::string(200, 'x')};
   const std::string expected = varint(203) + bytes_field(1, leaf.label);
   CHECK(tfproto::encode_delimited(leaf).value() == expected);
-  std::string buffer(205, '\0');
+  std::vector<char> buffer(205);
   CHECK(tfproto::encode_delimited_to(leaf, buffer).value() == 205);
-  CHECK(buffer == expected);
+  CHECK(std::string(buffer.begin(), buffer.end()) == expected);
   buffer.pop_back();
   CHECK(code_of(tfproto::encode_delimited_to(leaf, buffer)) == errc::buffer_too_small);
   std::ostringstream stream;

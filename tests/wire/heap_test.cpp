@@ -62,7 +62,7 @@ TEST_CASE("a view in a fixed arena is decoded, encoded and streamed as JSON with
   tfproto::arena pool(room.data(), room.size());
   const auto view = tfproto::decode<RecordView>(bytes, pool);
   const auto size = tfproto::encoded_size(view.value());
-  const auto written = tfproto::encode_to(*view, out);
+  const auto written = tfproto::encode_to(*view, std::span(out));
   const auto streamed =
       tfproto::to_json(*view, [&](std::string_view piece) { json_size += piece.size(); });
   const auto failed = tfproto::decode<RecordView>("\x6a\x01\xff", pool);

@@ -1,4 +1,6 @@
+#include <tfproto/wire/any.hpp>
 #include <tfproto/wire/merge.hpp>
+#include <tfproto/wkt/duration.hpp>
 
 #include <support/guarded_buffer.hpp>
 #include <wire/record.hpp>
@@ -70,4 +72,18 @@ TEST_CASE("merging into a view never writes to what it pointed to") {
     REQUIRE(encode(merged).value() == expected);
     if (fitted) break;
   }
+}
+
+TEST_CASE("an Any holds a message under its full name") {
+  using tfproto::wkt::Duration;
+  const tfproto::wkt::Any any = tfproto::pack_any(Duration{.seconds = 5}).value();
+  CHECK(any.type_url == "type.googleapis.com/google.protobuf.Duration");
+  CHECK(any.value == "\x08\x05");
+  CHECK(tfproto::unpack_any<Duration>(any).value().seconds == 5);
+  CHECK(tfproto::unpack_any<Leaf>(any).error().code() == tfproto::errc::invalid_argument);
+
+  using any_view = tfproto::wkt::view::Any;
+  CHECK(tfproto::any_holds<Duration>(any_view{.type_url = "/google.protobuf.Duration"}));
+  CHECK(!tfproto::any_holds<Duration>(any_view{.type_url = "google.protobuf.Duration"}));
+  CHECK(!tfproto::any_holds<Duration>(any_view{.type_url = "a/not.google.protobuf.Duration"}));
 }

@@ -1,6 +1,8 @@
 // An optional value on the heap.
 #pragma once
 
+#include <tfproto/core/port.hpp>
+
 #include <optional>
 #include <type_traits>
 #include <utility>
@@ -26,7 +28,9 @@ class box {
     std::swap(value_, other.value_);
     return *this;
   }
-  ~box() { delete value_; }
+  TFPROTO_INLINE ~box() {
+    if (value_ != nullptr) destroy(value_);
+  }
 
   bool has_value() const noexcept { return value_ != nullptr; }
   explicit operator bool() const noexcept { return has_value(); }
@@ -47,13 +51,18 @@ class box {
   }
   /// The value, made first if there is none.
   T& get_or_emplace() { return has_value() ? *value_ : emplace(); }
-  void reset() noexcept { delete std::exchange(value_, nullptr); }
+  TFPROTO_INLINE void reset() noexcept {
+    if (value_ != nullptr) destroy(std::exchange(value_, nullptr));
+  }
 
   friend bool operator==(const box& a, const box& b) {
     return a && b ? *a == *b : a.has_value() == b.has_value();
   }
 
  private:
+  // Apart, so that the test for an empty box is inlined.
+  TFPROTO_NOINLINE static void destroy(T* value) noexcept { delete value; }
+
   T* value_ = nullptr;
 };
 

@@ -67,7 +67,7 @@ class error {
   static constexpr std::size_t max_message_size = cause_capacity + path_capacity + 64;
 
   /// A long `cause` is cut short.
-    TFPROTO_COLD error(errc code, std::string_view cause, std::uint64_t offset = no_offset) noexcept
+  TFPROTO_COLD error(errc code, std::string_view cause, std::uint64_t offset = no_offset) noexcept
       : offset_(offset), line_(0), column_(0), code_(code), path_size_(0), cause_{}, path_{} {
     cause_size_ = static_cast<std::uint8_t>(detail::least(cause.size(), cause_capacity));
     if (cause_size_ != 0) std::memcpy(cause_, cause.data(), cause_size_);

@@ -81,6 +81,10 @@ class failure {
     return nullptr;
   }
 
+  TFPROTO_COLD std::nullptr_t fail(const error& reason) noexcept {
+    return error_ = reason, nullptr;
+  }
+
   /// Puts a field's name, or the number of an unknown field, before the path.
   TFPROTO_COLD std::nullptr_t in_field(phrase name) noexcept { return prepend("", name, ""); }
   /// Puts an index or a map key before the path.

@@ -31,8 +31,24 @@ TFPROTO_COLD inline std::nullptr_t fail_required(failure& to,
   return to.fail(errc::missing_required, offset, {"a required field is missing"});
 }
 
-TFPROTO_COLD inline std::nullptr_t fail_exhausted(failure& to) noexcept {
-  return to.fail(errc::out_of_memory, error::no_offset, {"the arena is exhausted"});
+TFPROTO_COLD inline std::nullptr_t fail_unknown_any(failure& to, std::uint64_t offset,
+                                                    std::string_view url) noexcept {
+  return to.fail(errc::unknown_type, offset,
+                 {"an Any holds the unknown type ", quoted{url}, "; see the option types"});
+}
+
+/// For writing, where `bad` counts from the start of the string.
+TFPROTO_COLD inline std::nullptr_t fail_string(failure& to, std::size_t bad) noexcept {
+  return to.fail(errc::invalid_utf8, error::no_offset,
+                 {"invalid UTF-8 at byte ", bad, " of a string field"});
+}
+
+TFPROTO_COLD inline error arena_error() noexcept {
+  return {errc::out_of_memory, "the arena is exhausted"};
+}
+
+TFPROTO_COLD inline error sink_error() noexcept {
+  return {errc::io, "the sink did not take the output"};
 }
 
 TFPROTO_COLD inline std::nullptr_t fail_heap(failure& to) noexcept {

@@ -123,6 +123,9 @@ class map : public detail::map_lookups<map<Key, Value>, Key, Value> {
                                        entry{Key(key), Value{std::forward<Args>(args)...}});
     return {&*added, true};
   }
+  std::pair<entry*, bool> insert(entry added) {
+    return try_emplace(added.first, std::move(added.second));
+  }
   std::pair<entry*, bool> insert_or_assign(lookup_key key, Value value) {
     const auto placed = try_emplace(key);
     placed.first->second = std::move(value);

@@ -138,7 +138,7 @@ class memory : public failure {
   }
 
   TFPROTO_COLD std::nullptr_t fail_arena() noexcept {
-    if (pool_ != nullptr) return fail_exhausted(*this);
+    if (pool_ != nullptr) return fail(arena_error());
     return fail(errc::out_of_memory, error::no_offset,
                 {"a view member needs an arena, and the call was given none"});
   }

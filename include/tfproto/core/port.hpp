@@ -1,6 +1,10 @@
 // Everything that differs between compilers and byte orders.
 #pragma once
 
+#if __cplusplus < 202002L && (!defined(_MSVC_LANG) || _MSVC_LANG < 202002L)
+#error "tfproto needs C++20: compile with -std=c++20 or /std:c++20"
+#endif
+
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -16,18 +20,18 @@
 #define TFPROTO_INLINE inline
 #endif
 #define TFPROTO_INLINE_LAMBDA __attribute__((always_inline))
+#define TFPROTO_FLATTEN [[gnu::flatten]]
 #define TFPROTO_NOINLINE [[gnu::noinline]]
 #define TFPROTO_COLD [[gnu::noinline, gnu::cold]]
 #define TFPROTO_SIGNATURE __PRETTY_FUNCTION__
 #else
 #define TFPROTO_INLINE __forceinline
 #define TFPROTO_INLINE_LAMBDA
+#define TFPROTO_FLATTEN
 #define TFPROTO_NOINLINE __declspec(noinline)
 #define TFPROTO_COLD __declspec(noinline)
 #define TFPROTO_SIGNATURE __FUNCSIG__
 #endif
-
-
 
 // Whether the wire format walks tables, which is smaller, slower, and quicker to compile.
 #ifndef TFPROTO_COMPACT

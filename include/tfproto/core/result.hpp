@@ -23,6 +23,10 @@ class bad_result_access : public std::exception {
   char what_[tfproto::error::max_message_size + 1] = {};
 };
 
+namespace detail {
+struct default_initialised {};
+}  // namespace detail
+
 /// Shaped like `std::expected<T, error>`. `*` and `->` need a value, and `error()` an error.
 template <class T>
 class [[nodiscard]] result {
@@ -31,6 +35,9 @@ class [[nodiscard]] result {
   using error_type = tfproto::error;
 
   result() : value_(), has_value_(true) {}
+  explicit result(detail::default_initialised /*tag*/) : has_value_(true) {
+    ::new (static_cast<void*>(&value_)) T;
+  }
   result(const T& value) : value_(value), has_value_(true) {}
   result(T&& value) : value_(std::move(value)), has_value_(true) {}
   result(const error_type& reason) noexcept : error_(reason), has_value_(false) {}
@@ -51,7 +58,12 @@ class [[nodiscard]] result {
   ~result() { destroy(); }
 
   bool has_value() const noexcept { return has_value_; }
-  explicit operator bool() const noexcept { return has_value_; }
+  explicit operator bool() const& noexcept { return has_value_; }
+  /// `if (get_attr<bool>(...))` would say whether the call succeeded, and read as if it were the
+  /// value.
+  explicit operator bool() const&&
+    requires std::is_same_v<T, bool>
+  = delete;
   const error_type& error() const noexcept { return error_; }
 
   T& operator*() & noexcept { return value_; }

@@ -52,13 +52,6 @@ constexpr bool takes_null() noexcept {
   }
 }
 
-/// The member for the `I`th field by number.
-template <std::size_t I, class T>
-TFPROTO_INLINE auto& member_at(T& msg) noexcept {
-  using erased = std::conditional_t<std::is_const_v<T>, const void*, void*>;
-  return type_at<I, slots_of<std::remove_const_t<T>>>::member_of(static_cast<erased>(&msg));
-}
-
 /// Writes the escape for `"`, `\` or a control character, at most six characters.
 template <class Out>
 constexpr void write_json_escape(std::uint32_t code_point, Out&& put) {

@@ -28,9 +28,7 @@ struct calls_for {
                           const decode_options& options) {
     arena pool;
     const result<T> msg = decode_bytes<T>(bytes, &pool, options);
-    if (msg) return print_message(*msg, c, w);
-    static_cast<failure&>(w) = failure(msg.error());
-    return nullptr;
+    return msg ? print_message(*msg, c, w) : w.fail(msg.error());
   }
 
   static token read_json(const sink_ref& to, token t, json_reader& r) {
@@ -40,7 +38,7 @@ struct calls_for {
     const result<void> sent =
         after != nullptr ? send(msg, to, r.settings.max_depth) : result<void>();
     if (sent) return after;
-    static_cast<failure&>(r) = failure(sent.error());
+    r.fail(sent.error());
     return r.place(t);
   }
 };

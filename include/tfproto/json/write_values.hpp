@@ -2,6 +2,7 @@
 #pragma once
 
 #include <tfproto/json/writer.hpp>
+#include <tfproto/reflect/dims.hpp>
 
 namespace tfproto::detail {
 
@@ -48,7 +49,15 @@ TFPROTO_NOINLINE char* print_list(const typename Code::stored& list, char* c, js
       return w.close(c, ']');
     }
   }
-  for (std::size_t i = 0, size = list.size(); i < size; ++i) {
+  std::size_t i = 0;
+  if constexpr (dim_like<value_type> && json_form_of<value_type> == json_form::object &&
+                !TFPROTO_COMPACT) {
+    for (const std::size_t size = w.is_plain() ? list.size() : 0; i < size; ++i) {
+      if (!has_only_size(list[i]) || dim_size(list[i]) == 0) break;
+      c = w.sized_object<value_type>(c, dim_size(list[i]));
+    }
+  }
+  for (const std::size_t size = list.size(); i < size; ++i) {
     c = print_value<Code::type, value_type>(list[i], w.element(c), w);
     if (c == nullptr) return w.in_element(i);
   }

@@ -35,7 +35,7 @@ class json_writer : public failure {
   /// Sends the rest, but for the last comma.
   result<void> finish(char* c) {
     if (c != nullptr) flush(c);
-    if (sink_failed_) return error(errc::io, "the sink did not take the output");
+    if (sink_failed_) return sink_error();
     if (c == nullptr) return reason();
     return {};
   }
@@ -97,6 +97,22 @@ class json_writer : public failure {
       }
     }
     return any_key(c, json_keys_of<T>, names_of<T>, Index);
+  }
+
+  /// Whether an object may be written by `sized_object`.
+  TFPROTO_INLINE bool is_plain() const noexcept {
+    return plain_keys_ && plain_brackets_ && !settings.print_defaults &&
+           !settings.int64_as_numbers && levels > 0;
+  }
+
+  /// Writes a `T` that has only its first field, an int64.
+  template <class T>
+  TFPROTO_INLINE char* sized_object(char* c, std::int64_t size) {
+    c = reserve(c, token_room + 1);
+    *c = '{';
+    c = key<T, 0>(c + 1);
+    *c = '"';
+    return literal(print_decimal(c + 1, size), "\"}");
   }
 
   /// Writes a few characters and a comma, where there is room for a number.
@@ -173,9 +189,7 @@ class json_writer : public failure {
   /// The inside of a string. Control characters and line separators are escaped.
   TFPROTO_NOINLINE char* string_body(char* c, std::string_view text) {
     if (!simd::is_utf8(text.data(), text.size())) {
-      return fail(errc::invalid_utf8, error::no_offset,
-                  {"invalid UTF-8 at byte ", simd::utf8_error_offset(text.data(), text.size()),
-                   " of a string field"});
+      return fail_string(*this, simd::utf8_error_offset(text.data(), text.size()));
     }
     while (!text.empty()) {
       c = reserve(c);
@@ -211,7 +225,8 @@ class json_writer : public failure {
   TFPROTO_NOINLINE char* append(char* c, std::string_view text) {
     while (!text.empty()) {
       c = reserve(c);
-      const std::size_t size = text.copy(c, room(c));
+      const std::size_t size = least(text.size(), room(c));
+      std::memcpy(c, &text.front(), size);
       c += size;
       text.remove_prefix(size);
     }

@@ -34,6 +34,13 @@ TFPROTO_INLINE const typename Slot::code::value* find_value(const void* msg) noe
   }
 }
 
+/// The member for the `I`th field by number.
+template <std::size_t I, class T>
+TFPROTO_INLINE auto& member_at(T& msg) noexcept {
+  using erased = std::conditional_t<std::is_const_v<T>, const void*, void*>;
+  return type_at<I, slots_of<std::remove_const_t<T>>>::member_of(static_cast<erased>(&msg));
+}
+
 template <class T>
 inline constexpr bool is_string_view = std::is_same_v<T, std::string_view>;
 template <raw_byte Byte>

@@ -40,6 +40,13 @@ struct field_descriptor {
   bool extension = false;
   /// Whether the wire format checks the field's strings for UTF-8.
   bool checks_utf8 = true;
+  field_default default_value;
+  /// Null unless the type is an enum.
+  const enum_descriptor* enum_type = nullptr;
+  /// Null unless the type is a message or group. A function, because messages form cycles.
+  const message_descriptor& (*message_type)() = nullptr;
+
+  // The members from here on are private to tfproto.
   /// The width of the C++ integer or enum that holds a value, or a map's key; otherwise 0.
   std::uint8_t bits = 0;
   std::uint8_t key_bits = 0;
@@ -47,11 +54,6 @@ struct field_descriptor {
   std::uint32_t max_bytes = UINT32_MAX;
   /// The length of a `std::array` member; otherwise SIZE_MAX.
   std::size_t max_count = SIZE_MAX;
-  field_default default_value;
-  /// Null unless the type is an enum.
-  const enum_descriptor* enum_type = nullptr;
-  /// Null unless the type is a message or group. A function, because messages form cycles.
-  const message_descriptor& (*message_type)() = nullptr;
 };
 
 struct message_descriptor {

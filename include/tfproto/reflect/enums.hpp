@@ -29,6 +29,7 @@ struct enum_descriptor {
     return nullptr;
   }
 
+  // The members from here on are private to tfproto.
   /// How many of the first values are numbered 0, 1, 2 and so on.
   std::size_t dense = 0;
   /// Whether the C++ enum's underlying type is unsigned.

@@ -97,7 +97,11 @@ template <class T, class Allocator>
 TFPROTO_INLINE T* extend_list(std::vector<T, Allocator>& list, std::size_t count, memory& from) {
   if (!from.charge(count, sizeof(T))) return nullptr;
   const std::size_t size = list.size();
-  list.resize(size + count);
+  if (!TFPROTO_COMPACT && std::is_class_v<T> && list.capacity() == 0) {
+    std::vector<T, Allocator>(count, list.get_allocator()).swap(list);
+  } else {
+    list.resize(size + count);
+  }
   return list.data() + size;
 }
 template <class T>

@@ -8,7 +8,8 @@ namespace tfproto::detail {
 
 template <class Map>
 auto entries_of(const Map& held) noexcept {
-  return typed_entries<typename Map::value_type>{const_cast<typename Map::value_type*>(held.begin())};
+  return typed_entries<typename Map::value_type>{
+      const_cast<typename Map::value_type*>(held.begin())};
 }
 
 /// Whether the keys of a `map` or `map_view` rise, as they must once a call has returned.

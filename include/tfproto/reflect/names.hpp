@@ -127,8 +127,9 @@ alignas(name_entry) TFPROTO_LOCAL inline constexpr auto stored_names = [] {
 }();
 
 template <class T, name_writer Write = write_name, std::size_t Padding = 0>
-alignas(void*) TFPROTO_LOCAL inline constexpr name_table names_of{stored_names<T, Write, Padding>.text,
-                                     stored_names<T, Write, Padding>.entries, reflection<T>::size};
+alignas(void*) TFPROTO_LOCAL inline constexpr name_table names_of{
+    stored_names<T, Write, Padding>.text, stored_names<T, Write, Padding>.entries,
+    reflection<T>::size};
 
 /// `game::Pair<int>` becomes `game.Pair_int`. Unnamed namespaces and functions are left out.
 constexpr void write_type_name(std::string_view spelled, text_builder& out) noexcept {

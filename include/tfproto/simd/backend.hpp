@@ -80,7 +80,7 @@
 #if TFPROTO_SIMD_X86 && TFPROTO_COMPACT
 #define TFPROTO_SIMD_CALL(...) TFPROTO_SIMD_CALL_ONE_LANE(__VA_ARGS__)
 #elif TFPROTO_SIMD_X86
-#define TFPROTO_SIMD_CALL(...) \
+#define TFPROTO_SIMD_CALL(...)                                                   \
   (runs(backend::avx2)                  ? (void(avx_scope{}), avx2::__VA_ARGS__) \
    : recall_backend() == backend::sse41 ? sse41::__VA_ARGS__                     \
                                         : portable::__VA_ARGS__)

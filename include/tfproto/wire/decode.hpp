@@ -36,7 +36,7 @@ TFPROTO_COLD bool finish_decode(T& msg, bool decoded, const decode_options& opti
   const std::optional<error> first = decoded ? std::nullopt : std::optional(d.reason());
   settling s{d, !options.allow_partial, std::int64_t{options.max_depth} + 1, !decoded};
   settle(msg, s);
-  if (first) static_cast<failure&>(d) = failure(*first);
+  if (first) d.fail(*first);
   if (decoded && s.failed) d.set_offset(d.offset(d.input_end));
   return !s.failed;
 }
@@ -45,7 +45,7 @@ TFPROTO_COLD bool finish_decode(T& msg, bool decoded, const decode_options& opti
 template <class T>
 TFPROTO_INLINE bool run_decode(T& msg, const decode_options& options, decoder& d) {
   if (d.offset(d.input_end) > options.max_size) [[unlikely]] {
-    static_cast<failure&>(d) = failure(size_error(d.offset(d.input_end), options.max_size, 0));
+    d.fail(size_error(d.offset(d.input_end), options.max_size, 0));
     return false;
   }
   const bool decoded = read_fields(msg, d.begin, d.input_end, d) != nullptr;
@@ -67,11 +67,20 @@ result<void> merge_bytes(T& msg, std::string_view in, arena* pool, const decode_
   return d.reason();
 }
 
+/// Seeing both steps, the compiler drops the clearing of what was just constructed. `T()` would
+/// first zero the whole struct, which only a member that is no field needs.
+template <class T>
+TFPROTO_FLATTEN result<T> cleared_result() {
+  result<T> made = clears_to_zero_bytes<T>() ? result<T>(default_initialised{}) : result<T>();
+  clear_value(*made);
+  return made;
+}
+
 template <class T>
 result<T> decode_bytes(std::string_view in, arena* pool, const decode_options& options) {
-  result<T> decoded;
+  result<T> decoded = cleared_result<T>();
   decoder d(addressable(in), pool, options, true);
-  if (!run_decode(*start_value(&*decoded), options, d)) [[unlikely]] {
+  if (!run_decode(*decoded, options, d)) [[unlikely]] {
     decoded = d.reason();
   }
   return decoded;

@@ -119,8 +119,8 @@ class decoder : public memory {
 
   /// How many length-delimited values follow one another, each after the tag that ends at `p`.
   /// A malformed one is counted last, so that reading it gives the error.
-  TFPROTO_NOINLINE static std::size_t count_run(const char* p, const char* end,
-                                                std::size_t tag_size) noexcept {
+  TFPROTO_HOT static std::size_t count_run(const char* p, const char* end,
+                                           std::size_t tag_size) noexcept {
     const char* const first_tag = p - tag_size;
     for (std::size_t count = 1;; ++count) {
       if (p == end) return count;

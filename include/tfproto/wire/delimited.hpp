@@ -22,6 +22,12 @@ result<std::size_t> encode_delimited_to(const T& msg, Sink&& sink,
   return detail::encode_in(detail::sink_ref(sink), msg, true, options);
 }
 
+template <message T, std::same_as<std::string> String>
+result<std::size_t> encode_delimited_to(const T& msg, String& out,
+                                        const encode_options& options = {}) {
+  return encode_delimited_to(msg, detail::string_sink<String>{&out}, options);
+}
+
 namespace detail {
 
 /// The size that the varint at the front of `bytes` gives.

@@ -21,8 +21,7 @@ TFPROTO_NOINLINE char* write_fields(const T& msg, char* c, std::uint32_t tag, en
 }
 
 TFPROTO_COLD inline std::nullptr_t fail_size(encoder& e, std::uint64_t size) noexcept {
-  static_cast<failure&>(e) = failure(size_error(size, e.settings.max_size));
-  return nullptr;
+  return e.fail(size_error(size, e.settings.max_size));
 }
 
 /// Runs the encoder over `msg`, with its length before it if `delimited`. Returns the cursor.
@@ -37,10 +36,6 @@ TFPROTO_INLINE char* run_encode(const T& msg, bool delimited, encoder& e) {
 
 TFPROTO_COLD inline error heap_error() noexcept {
   return {errc::out_of_memory, "there is no memory left for the output"};
-}
-
-TFPROTO_COLD inline error sink_error() noexcept {
-  return {errc::io, "the sink did not take the output"};
 }
 
 TFPROTO_NOINLINE inline result<std::size_t> finish_in(std::span<char> buffer, const char* c,
@@ -83,8 +78,11 @@ result<std::string> encode_string(const T& msg, bool delimited, const encode_opt
 template <class T>
 result<std::size_t> encode_in(std::span<char> buffer, const T& msg, bool delimited,
                               const encode_options& options) {
-  encoder e(encoder::mode::fixed, buffer, options);
-  return finish_in(buffer, run_encode(msg, delimited, e), e);
+  encoder e(encoder::mode::staged, buffer, options);
+  const char* c = run_encode(msg, delimited, e);
+  if (!TFPROTO_COMPACT && c != nullptr && e.gather_short(c))
+    return convert<std::size_t>(e.written(c));
+  return finish_in(buffer, c, e);
 }
 
 template <class T>
@@ -102,9 +100,9 @@ result<std::string> encode(const T& msg, const encode_options& options = {}) {
   return detail::encode_string(msg, false, options);
 }
 
-/// Writes at the start of `buffer`, a span or container of bytes that is not resized, and returns
-/// the size. All of the buffer may be used as working room, so `msg` must not point into it. Uses
-/// no heap, unless the message has a map that is not kept in key order.
+/// Writes at the start of `buffer`, a span, array or vector of bytes that is not resized, and
+/// returns the size. All of the buffer may be used as working room, so `msg` must not point into
+/// it. Uses no heap, unless the message has a map that is not kept in key order.
 template <message T>
 result<std::size_t> encode_to(const T& msg, detail::output_bytes buffer,
                               const encode_options& options = {}) {
@@ -117,6 +115,12 @@ result<std::size_t> encode_to(const T& msg, detail::output_bytes buffer,
 template <message T, detail::sink Sink>
 result<std::size_t> encode_to(const T& msg, Sink&& sink, const encode_options& options = {}) {
   return detail::encode_in(detail::sink_ref(sink), msg, false, options);
+}
+
+/// Appends to `out`, which `msg` must not point into. A failure leaves it as it was.
+template <message T, std::same_as<std::string> String>
+result<std::size_t> encode_to(const T& msg, String& out, const encode_options& options = {}) {
+  return encode_to(msg, detail::string_sink<String>{&out}, options);
 }
 
 /// The size that `encode` would give, or the error.

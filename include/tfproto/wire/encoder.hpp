@@ -56,13 +56,18 @@ class encoder : public failure {
 
   enum class mode : std::uint8_t {
     counting,  // the bytes are dropped
+    staged,    // on the stack, until it is too long for that and becomes `fixed`
     fixed,     // into the caller's buffer
     growing,   // into blocks from the heap
   };
 
   encoder(mode how, std::span<char> buffer, const encode_options& options) noexcept
-      : levels(std::int64_t{options.max_depth} + 1), settings(options), mode_(how) {
-    enter(buffer.empty() ? std::span<char>(local_) : buffer, 0);
+      : levels(std::int64_t{options.max_depth} + 1),
+        settings(options),
+        buffer_(buffer),
+        mode_(how) {
+    enter({local_, sizeof local_ - short_output}, 0);
+    std::memset(top_, 0, short_output);
   }
   encoder(const encoder&) = delete;
   encoder& operator=(const encoder&) = delete;
@@ -101,10 +106,11 @@ class encoder : public failure {
   /// Writes a string or bytes field.
   template <bool Utf8>
   TFPROTO_LEAF char* put_text(char* c, std::uint32_t tag, const char* data,
-                                  std::size_t size) noexcept {
+                              std::size_t size) noexcept {
     constexpr auto kind = Utf8 ? simd::unusual::not_ascii : simd::unusual::nothing;
-    if (TFPROTO_COMPACT || size > simd::short_text_limit || tag >= 0x80 || !has_room(c, simd::short_text_limit + 2) ||
-        !simd::copy_short<kind>(data, size, c - size)) [[unlikely]] {
+    if (TFPROTO_COMPACT || size > simd::short_text_limit || tag >= 0x80 ||
+        !has_room(c, simd::short_text_limit + 2) || !simd::copy_short<kind>(data, size, c - size))
+        [[unlikely]] {
       return put_any_text(c, tag, {data, size}, Utf8);
     }
     c -= size + 2;
@@ -119,14 +125,17 @@ class encoder : public failure {
     return c - size;
   }
 
-  TFPROTO_NOINLINE char* put_bulk(char* c, const bulk& bytes) noexcept {
+  TFPROTO_HOT char* put_bulk(char* c, const bulk bytes) noexcept {
     if (mode_ == mode::counting) return origin_ += bytes.size, c;
     c = reserve(c, least(bytes.size, most_room));
     const bool fits = bytes_between(floor_, c) - sizeof(piece) >= bytes.size;
     if (fits && bytes.size < worth_deferring) return bytes.write_to(c - bytes.size), c - bytes.size;
 
+    if (mode_ == mode::staged && bytes.size > most_staged) c = reserve(leave_stage(c), most_room);
+
     // In the caller's buffer the note stands in a gap of the right size, so that at the end every
     // piece moves towards the start, and none over another that has yet to move.
+
     const std::uint64_t total = written(c) + bytes.size;
     const bool in_place = mode_ == mode::fixed && !in_local();
     if (in_place && bytes.size > bytes_between(floor_, c)) mode_ = mode::counting;
@@ -134,6 +143,11 @@ class encoder : public failure {
     close_region(c, bytes);
     enter({floor_, c - (in_place ? bytes.size : sizeof(piece))}, total);
     return top_;
+  }
+
+  /// Writes a packed run of varints as a field.
+  TFPROTO_NOINLINE char* put_run(char* c, std::uint32_t tag, const bulk& run) noexcept {
+    return put_varint_field(put_bulk(c, run), tag, run.size);
   }
 
   /// Ends a message that began when `mark` bytes were written: with its length and tag, with a
@@ -165,6 +179,14 @@ class encoder : public failure {
     }
   }
 
+  /// `gather` for a short output, as one block: `memmove` would branch on the size.
+  TFPROTO_INLINE bool gather_short(const char* c) const noexcept {
+    if (mode_ != mode::staged || written(c) > short_output || buffer_.size() < short_output)
+      return false;
+    std::memcpy(buffer_.data(), c, short_output);
+    return true;
+  }
+
   bool send(const char* c, const sink_ref& to) const {
     for (piece at{{}, c, top_, pieces_};; std::memcpy(&at, at.next, sizeof at)) {
       if (!at.before.send_to(to) || !to.send({at.begin, bytes_between(at.begin, at.end)})) {
@@ -177,7 +199,6 @@ class encoder : public failure {
   TFPROTO_COLD std::nullptr_t fail_too_deep() noexcept {
     return fail_depth(*this, error::no_offset, settings.max_depth);
   }
-  
 
  protected:
   /// Gives a block for `mode::growing`, or an empty span. A pointer, so that a program that only
@@ -194,6 +215,9 @@ class encoder : public failure {
     const char* next;
   };
   static constexpr std::size_t worth_deferring = 2048;
+  static constexpr std::size_t short_output = 48;
+  /// What is deferred on the stage may be copied twice, so it must be short.
+  static constexpr std::size_t most_staged = 16384;
 
   TFPROTO_INLINE bool has_room(const char* c, std::size_t size) const noexcept {
     return bytes_between(floor_, c) >= size + sizeof(piece);
@@ -224,13 +248,25 @@ class encoder : public failure {
   }
 
   /// Notes the current region in the bytes below `place`.
-  void close_region(char* c, const bulk& before, char* place = nullptr) noexcept {
+  TFPROTO_HOT void close_region(char* c, const bulk& before, char* place = nullptr) noexcept {
     const piece done{before, c, top_, pieces_};
     pieces_ = (place != nullptr ? place : c) - sizeof done;
     std::memcpy(pieces_, &done, sizeof done);
   }
 
+  TFPROTO_NOINLINE char* leave_stage(char* c) noexcept {
+    const std::uint64_t size = written(c);
+    mode_ = size <= buffer_.size() && !buffer_.empty() ? mode::fixed : mode::counting;
+    if (mode_ == mode::counting) return c;
+    char* const moved = buffer_.data() + (buffer_.size() - size);
+    gather(c, moved);
+    pieces_ = nullptr;
+    enter(buffer_, 0);
+    return moved;
+  }
+
   TFPROTO_NOINLINE char* next_region(char* c) noexcept {
+    if (mode_ == mode::staged) return reserve(leave_stage(c), most_room);
     const std::uint64_t total = written(c);
     std::span<char> block;
     if (mode_ == mode::growing) block = grow_(*this, total);
@@ -253,11 +289,10 @@ class encoder : public failure {
   }
 
   TFPROTO_COLD std::nullptr_t fail_utf8(std::string_view text) noexcept {
-    return fail(errc::invalid_utf8, error::no_offset,
-                {"invalid UTF-8 at byte ", simd::utf8_error_offset(text.data(), text.size()),
-                 " of a string field"});
+    return fail_string(*this, simd::utf8_error_offset(text.data(), text.size()));
   }
 
+  std::span<char> buffer_;
   char* floor_;
   char* top_;
   std::uint64_t origin_;

@@ -13,24 +13,27 @@ struct extension {
   using extendee = Extendee;
   using value_type = Member;
   static constexpr std::uint32_t number = Number;
-
-  /// A message of this one field.
-  template <class... More>
-  struct holder {
-    Member value{};
-    unknown_fields others{};
-
-    using proto =
-        all_fields<field<&holder::value, Number, Options...>, field<&holder::others>, More...>;
-  };
 };
 
 namespace detail {
+
+/// A message of the extension's one field.
+template <class Extension, class... More>
+struct lone_extension;
+template <class Extendee, std::uint32_t Number, class Member, auto... Options, class... More>
+struct lone_extension<extension<Extendee, Number, Member, Options...>, More...> {
+  Member value{};
+  unknown_fields others{};
+
+  using proto = all_fields<field<&lone_extension::value, Number, Options...>,
+                           field<&lone_extension::others>, More...>;
+};
+
 template <class Extension>
 using extension_holder =
     std::conditional_t<summary_of<typename Extension::extendee>::is_message_set,
-                       typename Extension::template holder<message_set>,
-                       typename Extension::template holder<>>;
+                       lone_extension<Extension, message_set>, lone_extension<Extension>>;
+
 }  // namespace detail
 
 /// Decodes the extension's value, which is empty if `msg` does not have it.
@@ -47,13 +50,13 @@ result<typename Extension::value_type> get_extension(const T& msg,
 
 /// Replaces the extension's value; an empty one removes it. A failure changes nothing.
 template <class Extension>
-result<void> set_extension(typename Extension::extendee& msg,
-                           typename Extension::value_type value) {
+result<void> set_extension(typename Extension::extendee& msg, typename Extension::value_type value,
+                           const encode_options& options = {}) {
   unknown_fields& unknown = *detail::unknown_of(msg);
   auto all = decode<detail::extension_holder<Extension>>(unknown.bytes(), {.allow_partial = true});
   if (!all) return all.error();
   all->value = std::move(value);
-  const result<std::string> bytes = encode(*all);
+  const result<std::string> bytes = encode(*all, options);
   if (!bytes) return bytes.error();
   unknown.clear();
   unknown.append(*bytes);

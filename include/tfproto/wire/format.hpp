@@ -1,7 +1,7 @@
 // The wire format's tags, varints and mapping of numbers.
 #pragma once
 
-#include <tfproto/reflect/enums.hpp>
+#include <tfproto/reflect/dims.hpp>
 #include <tfproto/simd/varint.hpp>
 
 namespace tfproto::detail {
@@ -41,15 +41,13 @@ inline constexpr std::uint32_t item_start_tag = make_tag(1, wire_type::start_gro
 inline constexpr std::uint32_t item_number_tag = make_tag(2, wire_type::varint);
 inline constexpr std::uint32_t item_bytes_tag = make_tag(3, wire_type::length);
 
-constexpr std::size_t varint_size(std::uint64_t value) noexcept {
-  return (convert<std::size_t>(std::bit_width(value | 1)) * 9 + 64) / 64;
+inline std::size_t varint_size(std::uint64_t value) noexcept {
+  return simd::portable::varint_length(value);
 }
 
 /// Writes a varint forwards, and returns its end.
 inline char* write_varint(char* out, std::uint64_t value) noexcept {
-  for (; value >= 0x80; value >>= 7) *out++ = static_cast<char>(value | 0x80);
-  *out++ = static_cast<char>(value);
-  return out;
+  return simd::portable::put_varint(out, value);
 }
 
 /// The varint that stands for `value` in a field of this type.
@@ -91,21 +89,13 @@ template <class Code>
 inline constexpr bool is_bulk = !is_narrow<typename Code::value> &&
                                 !(Code::type == field_type::boolean && Code::how == holder::vector);
 
-template <class Slots>
-inline constexpr bool are_dim_slots = false;
-template <class Size, class... Rest>
-inline constexpr bool are_dim_slots<type_list<Size, Rest...>> =
-    Size::number == 1 && Size::implicit && Size::code::type == field_type::int64 &&
-    sizeof...(Rest) <= 1 && (Rest::implicit && ...);
-
-/// Whether a repeated message is shaped like a TensorShapeProto's dims, and so takes their kernel:
-/// an int64 as field 1, at most one other plain field, and a tag of one byte.
+/// Whether a field takes the dims' kernel, which needs a tag of one byte.
 template <class Slot>
 constexpr bool is_dim_list() noexcept {
   using code = typename Slot::code;
   if constexpr (code::type == field_type::message && Slot::number < 16 &&
                 (code::how == holder::vector || code::how == holder::span)) {
-    return are_dim_slots<slots_of<typename code::value>>;
+    return dim_like<typename code::value>;
   } else {
     return false;
   }

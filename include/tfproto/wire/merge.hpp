@@ -11,7 +11,7 @@ namespace detail {
 inline result<std::string_view> copy_to_arena(std::string_view bytes, arena& pool) {
   if (bytes.empty()) return std::string_view();
   auto* room = static_cast<char*>(pool.allocate(bytes.size(), 1));
-  if (room == nullptr) return error(errc::out_of_memory, "the arena is exhausted");
+  if (room == nullptr) return arena_error();
   return std::string_view(room, bytes.copy(room, bytes.size()));
 }
 

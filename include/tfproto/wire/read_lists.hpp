@@ -18,8 +18,8 @@ TFPROTO_INLINE char* extend_packed(packed_view<T>& list, std::size_t bytes, memo
 /// Reads one number of a repeated field. `filled` counts the elements of a `std::array`.
 template <class Code, class Unknown>
 TFPROTO_LEAF const char* read_list_number(typename Code::stored& list, std::size_t* filled,
-                                              Unknown* unknown, std::uint32_t number, const char* p,
-                                              const char* end, decoder& d) {
+                                          Unknown* unknown, std::uint32_t number, const char* p,
+                                          const char* end, decoder& d) {
   using value_type = typename Code::value;
   if constexpr (is_closed_enum<value_type>) {
     if (is_stranger<value_type>(p, end)) return keep_stranger(unknown, number, p, end, d);
@@ -114,10 +114,10 @@ const char* append_varints(std::vector<bool, Allocator>& list, const char* p, co
 
 template <class Code, class Unknown>
 TFPROTO_LEAF const char* read_packed(typename Code::stored& list,
-                                         [[maybe_unused]] std::size_t* filled,
-                                         [[maybe_unused]] Unknown* unknown,
-                                         [[maybe_unused]] std::uint32_t number, const char* p,
-                                         const char* end, decoder& d) {
+                                     [[maybe_unused]] std::size_t* filled,
+                                     [[maybe_unused]] Unknown* unknown,
+                                     [[maybe_unused]] std::uint32_t number, const char* p,
+                                     const char* end, decoder& d) {
   using value_type = typename Code::value;
   const scanned size = d.length(p, end);
   if (size.next == nullptr || size.value == 0) return size.next;
@@ -144,7 +144,7 @@ TFPROTO_LEAF const char* read_packed(typename Code::stored& list,
 /// that is made for them all at once.
 template <class Code>
 TFPROTO_LEAF const char* read_run(typename Code::stored& list, const char* start, const char* p,
-                                      const char* end, std::uint32_t tag, decoder& d) {
+                                  const char* end, std::uint32_t tag, decoder& d) {
   const std::size_t tag_size = bytes_between(start, p);
   const std::size_t count =
       Code::type == field_type::group ? 1 : decoder::count_run(p, end, tag_size);
@@ -184,7 +184,6 @@ const char* read_array_element(typename Code::stored& list, std::size_t& filled,
 template <class Code>
 TFPROTO_INLINE const char* read_dims(typename Code::stored& list, const char* start, const char* p,
                                      const char* end, std::uint32_t tag, decoder& d) {
-  using size_slot = type_at<0, slots_of<typename Code::value>>;
   std::int64_t sizes[simd::dims_batch];
   const simd::dims_run run =
       simd::decode_dims(start, end, d.input_end, static_cast<std::uint8_t>(tag), sizes);
@@ -194,8 +193,7 @@ TFPROTO_INLINE const char* read_dims(typename Code::stored& list, const char* st
   auto* first = extend_list(list, run.count, d);
   if (first == nullptr) return nullptr;
   for (std::size_t i = 0; i < run.count; ++i) {
-    void* dim = start_value(start_element<typename Code::stored>(first + i));
-    size_slot::member_of(dim) = sizes[i];
+    dim_size(*start_value(start_element<typename Code::stored>(first + i))) = sizes[i];
   }
   return run.next;
 }

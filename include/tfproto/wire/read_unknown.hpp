@@ -46,6 +46,8 @@ TFPROTO_COLD inline bool keep_unknown(unknown_fields_view* into, std::string_vie
 template <class Unknown>
 TFPROTO_COLD bool keep_unknown_varint(Unknown* into, std::uint32_t number, std::uint64_t value,
                                       decoder& d) {
+  // As in libprotobuf, it is first cut to 32 bits.
+  value = to_varint<field_type::int32>(from_varint<field_type::int32>(value));
   char bytes[16];
   const char* end = write_varint(write_varint(bytes, make_tag(number, wire_type::varint)), value);
   return keep_unknown(into, {bytes, bytes_between(bytes, end)}, false, d);

@@ -34,7 +34,18 @@ template <bool Utf8, class Text>
 TFPROTO_INLINE const char* read_text_inline(Text& to, const char* p, const char* end, decoder& d) {
   const scanned text = d.text<Utf8>(p, end);
   const auto size = convert<std::size_t>(text.value);
-  return text.next != nullptr && store_text(to, {text.next, size}, d) ? text.next + size : nullptr;
+  if (text.next == nullptr) return nullptr;
+  if constexpr (std::is_same_v<Text, std::string> && !TFPROTO_COMPACT) {
+    // A copy of constant length, cut back, needs no call and no branch on the size.
+    const std::size_t local = std::string().capacity();
+    if (size <= local && to.capacity() == local && bytes_between(text.next, d.input_end) >= local) {
+      to.~Text();
+      ::new (static_cast<void*>(&to)) Text(text.next, local);
+      to.erase(size);
+      return text.next + size;
+    }
+  }
+  return store_text(to, {text.next, size}, d) ? text.next + size : nullptr;
 }
 
 template <bool Utf8, class Text>
@@ -66,6 +77,8 @@ TFPROTO_INLINE const char* read_value(T& to, const char* p, const char* end,
     return read_submessage(to, p, end, d);
   } else if constexpr (Type == field_type::group) {
     return read_group(to, p, end, tag, d);
+  } else if constexpr (is_string_view<T> && !TFPROTO_COMPACT) {
+    return read_text_inline<(Utf8 && Type == field_type::string)>(to, p, end, d);
   } else if constexpr (is_text(Type)) {
     return read_text<(Utf8 && Type == field_type::string)>(to, p, end, d);
   } else {

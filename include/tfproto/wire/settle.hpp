@@ -62,8 +62,8 @@ TFPROTO_INLINE bool settle_field([[maybe_unused]] const void* msg, [[maybe_unuse
 }
 
 template <class... Slots>
-TFPROTO_INLINE bool settle_slots([[maybe_unused]] const void* msg, const name_table& names, settling& s,
-                                 type_list<Slots...> /*list*/) {
+TFPROTO_INLINE bool settle_slots([[maybe_unused]] const void* msg, const name_table& names,
+                                 settling& s, type_list<Slots...> /*list*/) {
   if (s.levels == 0) return false;
   --s.levels;
   std::uint32_t blamed = 0;

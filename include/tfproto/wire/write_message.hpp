@@ -41,8 +41,8 @@ TFPROTO_INLINE char* write_value(const T& value, char* c, std::uint32_t number, 
 
 /// Writes a list of numbers, which is not empty, as one field.
 template <class Code>
-TFPROTO_LEAF char* write_packed(const typename Code::stored& list, char* c,
-                                    std::uint32_t number, encoder& e) {
+TFPROTO_LEAF char* write_packed(const typename Code::stored& list, char* c, std::uint32_t number,
+                                encoder& e) {
   using value_type = typename Code::value;
   constexpr bool varints = wire_type_of(Code::type) == wire_type::varint;
   const std::size_t count = list.size();
@@ -59,8 +59,7 @@ TFPROTO_LEAF char* write_packed(const typename Code::stored& list, char* c,
         const bulk run{reinterpret_cast<const char*>(list.data()), count,
                        simd::varints_size<kind>(list.data(), count), &simd::encode_varints<kind>,
                        sizeof(value_type)};
-        return e.put_varint_field(e.put_bulk(c, run), make_tag(number, wire_type::length),
-                                  run.size);
+        return e.put_run(c, make_tag(number, wire_type::length), run);
       }
     }
     for (std::size_t i = count; i-- != 0;) {
@@ -70,30 +69,46 @@ TFPROTO_LEAF char* write_packed(const typename Code::stored& list, char* c,
   return e.put_varint_field(c, make_tag(number, wire_type::length), e.written(c) - mark);
 }
 
+/// Asks for what `msg` has on the heap: the ends of its lists, its boxed submessages, and the line
+/// after each of those, where what it holds tends to lie. Walking backwards through small blocks
+/// defeats the CPU's own prefetcher.
+template <class T, class... Slots>
+TFPROTO_INLINE void prefetch_children([[maybe_unused]] const T& msg,
+                                      type_list<Slots...> /*list*/) noexcept {
+  const auto ask = [&msg]<class Slot>(Slot) TFPROTO_INLINE_LAMBDA {
+    if constexpr (Slot::code::how == holder::box) {
+      if (const void* boxed = find_value<Slot>(&msg)) {
+        prefetch(boxed);
+        prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(boxed) + 64));
+      }
+    } else if constexpr (Slot::code::how == holder::vector && is_message(Slot::code::type)) {
+      const auto& list = Slot::member_of(static_cast<const void*>(&msg));
+      const auto end = reinterpret_cast<std::uintptr_t>(list.data() + list.size());
+      for (std::uintptr_t back = 1; back < 256; back += 64)
+        prefetch(reinterpret_cast<const void*>(end - back));
+    }
+  };
+  (ask(Slots{}), ...);
+}
+
 /// Writes the first `count` elements of a list, each with a tag.
 template <class Code>
 TFPROTO_LEAF char* write_elements(const typename Code::stored& list, std::size_t count, char* c,
-                                      std::uint32_t number, encoder& e) {
+                                  std::uint32_t number, encoder& e) {
   while (count-- != 0) {
+    if constexpr (Code::how == holder::vector && is_message(Code::type)) {
+      if (count != 0) prefetch_children(list[count - 1], slots_of<typename Code::value>{});
+    }
     c = write_value<Code::type, Code::checks_utf8, typename Code::value>(list[count], c, number, e);
     if (c == nullptr) return e.in_element(count);
   }
   return c;
 }
 
-template <class Dim, class Size, class... Rest>
-TFPROTO_INLINE bool is_usual_dim(const Dim& dim, type_list<Size, Rest...> /*list*/) noexcept {
-  if constexpr (keeps_unknown<Dim>) {
-    if (!unknown_of(dim)->empty()) return false;
-  }
-  return ((find_value<Rest>(&dim) == nullptr) && ...);
-}
-
 /// Writes a shape's dims by the kernel, until one has more than a size.
 template <class Code>
 TFPROTO_INLINE char* write_dims(const typename Code::stored& list, char* c, std::uint32_t number,
                                 encoder& e) {
-  using dim_slots = slots_of<typename Code::value>;
   static_assert(13 * simd::dims_batch + 32 <= encoder::most_room);
   std::size_t left = list.size();
   while (left != 0 && e.levels != 0) {
@@ -102,8 +117,8 @@ TFPROTO_INLINE char* write_dims(const typename Code::stored& list, char* c, std:
     bool usual = true;
     for (std::size_t i = 0; i < count; ++i) {
       const auto& dim = list[left - count + i];
-      sizes[i] = type_at<0, dim_slots>::member_of(static_cast<const void*>(&dim));
-      usual &= is_usual_dim(dim, dim_slots{});
+      sizes[i] = dim_size(dim);
+      usual &= has_only_size(dim);
     }
     if (!usual) break;
     c = e.reserve(c, 13 * count + 32);
@@ -114,28 +129,13 @@ TFPROTO_INLINE char* write_dims(const typename Code::stored& list, char* c, std:
   return left == 0 ? c : write_elements<Code>(list, left, c, number, e);
 }
 
-/// Asks for the boxed submessages of `msg`, and for the line after each, where the heap tends to
-/// have put what it holds. Walking backwards through small blocks defeats the CPU's own prefetcher.
-template <class T, class... Slots>
-TFPROTO_INLINE void prefetch_boxes([[maybe_unused]] const T& msg,
-                                   type_list<Slots...> /*list*/) noexcept {
-  const auto ask = [&msg]<class Slot>(Slot) TFPROTO_INLINE_LAMBDA {
-    if constexpr (Slot::code::how == holder::box) {
-      if (const void* boxed = find_value<Slot>(&msg)) {
-        prefetch(boxed);
-        prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(boxed) + 64));
-      }
-    }
-  };
-  (ask(Slots{}), ...);
-}
-
 template <class Code>
 TFPROTO_NOINLINE char* write_map(const typename Code::stored& held, char* c, std::uint32_t number,
                                  encoder& e) {
   if (--e.levels < 0) return e.fail_too_deep();
   if constexpr (Code::how == holder::flat_map && is_message(Code::type)) {
-    for (const auto& entry : held) prefetch_boxes(entry.second, slots_of<typename Code::value>{});
+    for (const auto& entry : held)
+      prefetch_children(entry.second, slots_of<typename Code::value>{});
   }
   for_each_entry<true>(held, [&](const auto& key, const auto& value) {
     const std::uint64_t mark = e.written(c);

@@ -80,7 +80,7 @@ TFPROTO_INLINE constexpr std::uint64_t magnitude_of(T value) noexcept {
 /// Returns the end of the text. `out` has 48 bytes of room, and any of them may be overwritten.
 template <class T>
   requires std::is_integral_v<T>
-inline char* print_decimal(char* out, T value) noexcept {
+TFPROTO_INLINE char* print_decimal(char* out, T value) noexcept {
   if constexpr (std::is_signed_v<T>) {
     *out = '-';
     out += value < 0;

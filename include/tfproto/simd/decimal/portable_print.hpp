@@ -35,7 +35,7 @@ inline char* print_float_element(char* out, unsigned_of<sizeof(T)> bits) noexcep
     const std::string_view name = magnitude > format::infinity ? "\"NaN\""
                                   : bits == magnitude          ? "\"Infinity\""
                                                                : "\"-Infinity\"";
-    out += name.copy(out, name.size());
+    for (const char c : name) *out++ = c;
   }
   *out = ',';
   return out + 1;

@@ -12,8 +12,9 @@ namespace tfproto::detail {
 
 template <class Slot, class Code = typename Slot::code>
 inline constexpr bool is_tabular_field =
-    Code::how != holder::array && Code::how != holder::node_map && Code::type != field_type::group &&
-    !is_closed_enum<typename Code::value> && !has_flag(Code::flags, as::required) &&
+    Code::how != holder::array && Code::how != holder::node_map &&
+    Code::type != field_type::group && !is_closed_enum<typename Code::value> &&
+    !has_flag(Code::flags, as::required) &&
     (!Slot::in_oneof || (Slot::alternative < 63 && sizeof(typename Slot::member) <= 256));
 
 template <class T, class Slots = slots_of<T>>
@@ -46,9 +47,15 @@ struct field_place {
 template <class Slot>
 constexpr field_place place_of() noexcept {
   if constexpr (Slot::in_oneof) {
-    return {tag_of<Slot>, Slot::offset, oneof_access::active_offset<typename Slot::member>, Slot::alternative + 1};
+    return {tag_of<Slot>, Slot::offset, oneof_access::active_offset<typename Slot::member>,
+            Slot::alternative + 1};
   } else {
-    return {tag_of<Slot>, Slot::offset, 0, 0, Slot::implicit, is_repeated(Slot::code::how) && is_number(Slot::code::type)};
+    return {tag_of<Slot>,
+            Slot::offset,
+            0,
+            0,
+            Slot::implicit,
+            is_repeated(Slot::code::how) && is_number(Slot::code::type)};
   }
 }
 
@@ -59,7 +66,6 @@ struct entry_slots {
   using key = typename Code::key;
   using value = typename Code::value;
   using entry = map_entry<key, value>;
-  
 
   template <class Member, std::size_t Offset, std::uint32_t Number, field_type Type>
   using part = slot<Member, Offset, nowhere, Number - 1, Number, true,

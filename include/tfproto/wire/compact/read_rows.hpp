@@ -163,7 +163,8 @@ TFPROTO_COLD inline bool settle_rows(const read_table& table, const void* msg, s
 
 inline void* construct_children(void* room, std::size_t count, const read_table& child) {
   if (child.construct == nullptr) return std::memset(room, 0, count * child.size);
-  for (std::size_t i = 0; i < count; ++i) child.construct(static_cast<char*>(room) + i * child.size);
+  for (std::size_t i = 0; i < count; ++i)
+    child.construct(static_cast<char*>(room) + i * child.size);
   return room;
 }
 

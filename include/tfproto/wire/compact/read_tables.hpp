@@ -143,7 +143,7 @@ constexpr auto constructor_for() noexcept -> void (*)(void*) {
 
 template <class T, class... Slots>
 constexpr read_table make_read_table(type_list<Slots...> /*list*/) noexcept {
-  read_table made{nullptr, nullptr,    nullptr,         nullptr, constructor_for<T, T>(),
+  read_table made{nullptr,   nullptr,    nullptr,         nullptr, constructor_for<T, T>(),
                   sizeof(T), alignof(T), sizeof...(Slots)};
   if constexpr (is_tabular<T>) {
     made.rows = read_rows_of<unknown_member_of<T>, Slots...>;

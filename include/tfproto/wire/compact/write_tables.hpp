@@ -119,10 +119,11 @@ constexpr write_table make_write_table(type_list<Slots...> /*falling*/) noexcept
 template <class Key>
 constexpr write_table make_write_table() noexcept {
   if constexpr (is_entry_slots<Key>) {
-    return {.rows = write_rows_of<member<void, 0>, typename Key::value_slot, typename Key::key_slot>,
-            .key = &entry_key<typename Key::key>,
-            .size = sizeof(typename Key::entry),
-            .count = 3};
+    return {
+        .rows = write_rows_of<member<void, 0>, typename Key::value_slot, typename Key::key_slot>,
+        .key = &entry_key<typename Key::key>,
+        .size = sizeof(typename Key::entry),
+        .count = 3};
   } else {
     return make_write_table<Key>(reversed_slots_of<Key>{});
   }
