@@ -67,7 +67,7 @@ need_build_tools() {
 # libprotobuf and protoc are the tests' oracles.
 need_test_tools() {
   need_build_tools
-  need_apt protobuf-compiler libprotobuf-dev
+  need_apt protobuf-compiler libprotobuf-dev python3
 }
 
 # configure FOLDER [OPTION...]: sets up a Meson build. It is done again when the options change,
@@ -103,4 +103,22 @@ link_headers() {
   local name
   mkdir -p "$1"
   for name in "${@:2}"; do ln -sfn "/usr/include/$name" "$1/$name"; done
+}
+
+# simdjson.h and simdjson.cpp of the distribution's release, in $cache/simdjson, for targets and
+# standard libraries that it has no binary for. The system's list of sources is left as it is.
+need_simdjson_source() {
+  local folder=$cache/simdjson
+  [[ -e $folder/simdjson.cpp ]] && return 0
+  say "Fetching simdjson's source package into $folder"
+  mkdir -p "$folder/lists/partial"
+  # shellcheck disable=SC2016  # these are apt's variables
+  apt-get indextargets --format 'deb-src $(REPO_URI) $(RELEASE) $(COMPONENT)' 'Created-By: Packages' |
+    sort -u >"$folder/sources.list"
+  local apt=(apt-get -qq -o "Dir::Etc::SourceList=$folder/sources.list" -o Dir::Etc::SourceParts=/dev/null
+    -o "Dir::State::Lists=$folder/lists" -o "Dir::Cache=$folder" -o APT::Sandbox::User=root)
+  (cd "$folder" && "${apt[@]}" update && "${apt[@]}" source --download-only simdjson) >&2
+  tar -xf "$folder"/simdjson_*.orig.tar.* -C "$folder" --strip-components 2 --wildcards \
+    '*/singleheader/simdjson.h' '*/singleheader/simdjson.cpp'
+  rm -rf "$folder/lists" "$folder"/*.bin
 }

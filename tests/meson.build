@@ -44,6 +44,7 @@ foreach folder : [
   'compile_fail',
   'conformance',
   'interop',
+  'embedding',
   'fuzz',
   'manual',
   'packages',

@@ -43,7 +43,7 @@ sizes naive_decode(std::string_view wire, std::uint8_t tag) {
   return dims;
 }
 
-/// Decodes the first `length` bytes of `wire`, all of which may be read.
+/// Decodes the first `length` bytes of `wire`.
 void decodes(std::string_view wire, std::size_t length, const sizes& dims,
              std::uint8_t tag = 0x12) {
   static const auto versions = ONE_LANE_VERSIONS(decode_dims);
@@ -54,7 +54,7 @@ void decodes(std::string_view wire, std::size_t length, const sizes& dims,
     const char* const p = in.copy(where, wire);
     for (const auto& v : versions) {
       auto* const found = reinterpret_cast<std::int64_t*>(out.blank(where, 8 * dims_batch, 8));
-      const support::simd::dims_run run = v.call(p, p + length, p + wire.size(), tag, found);
+      const support::simd::dims_run run = v.call(p, p + length, tag, found);
       if (run.next != p + taken || sizes(found, found + run.count) != dims) {
         FAIL(v.name, " misreads ", length, " bytes");
       }

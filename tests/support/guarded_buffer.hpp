@@ -1,8 +1,12 @@
 // Memory that faults on the first byte outside it.
 #pragma once
 
+#ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+#else
 #include <sys/mman.h>
-#include <unistd.h>
+#endif
 
 #include <cstddef>
 #include <cstdlib>
@@ -13,17 +17,28 @@ namespace support {
 
 class guarded_buffer {
  public:
-  explicit guarded_buffer(std::size_t capacity)
-      : page_(static_cast<std::size_t>(sysconf(_SC_PAGESIZE))),
-        size_((capacity / page_ + 1) * page_) {
-    void* pages = mmap(nullptr, size_ + 2 * page_, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  explicit guarded_buffer(std::size_t capacity) : size_((capacity / guard + 1) * guard) {
+#ifdef _WIN32
+    void* pages = VirtualAlloc(nullptr, size_ + 2 * guard, MEM_RESERVE, PAGE_NOACCESS);
+    if (pages == nullptr) std::abort();
+    begin_ = static_cast<char*>(pages) + guard;
+    if (VirtualAlloc(begin_, size_, MEM_COMMIT, PAGE_READWRITE) == nullptr) std::abort();
+#else
+    void* pages = mmap(nullptr, size_ + 2 * guard, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (pages == MAP_FAILED) std::abort();
-    begin_ = static_cast<char*>(pages) + page_;
+    begin_ = static_cast<char*>(pages) + guard;
     if (mprotect(begin_, size_, PROT_READ | PROT_WRITE) != 0) std::abort();
+#endif
   }
   guarded_buffer(const guarded_buffer&) = delete;
   guarded_buffer& operator=(const guarded_buffer&) = delete;
-  ~guarded_buffer() { munmap(begin_ - page_, size_ + 2 * page_); }
+  ~guarded_buffer() {
+#ifdef _WIN32
+    VirtualFree(begin_ - guard, 0, MEM_RELEASE);
+#else
+    munmap(begin_ - guard, size_ + 2 * guard);
+#endif
+  }
 
   /// The first byte after the leading guard page.
   char* head() { return begin_; }
@@ -39,7 +54,9 @@ class guarded_buffer {
     return {to, bytes.size()};
   }
 
-  std::size_t page_;
+  /// A whole number of pages on every platform.
+  static constexpr std::size_t guard = 65536;
+
   std::size_t size_;
   char* begin_ = nullptr;
 };

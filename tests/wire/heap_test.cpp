@@ -38,16 +38,16 @@ extern "C" void* __wrap_malloc(std::size_t size) {
 }
 
 // Not inlined, or GCC takes the pairs of new and free for mismatches.
-TFPROTO_NOINLINE void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
+[[gnu::noinline]] void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
   return __wrap_malloc(size + 1);
 }
-TFPROTO_NOINLINE void* operator new(std::size_t size) {
+[[gnu::noinline]] void* operator new(std::size_t size) {
   void* memory = operator new(size, std::nothrow);
   if (memory == nullptr) throw std::bad_alloc();
   return memory;
 }
-TFPROTO_NOINLINE void operator delete(void* memory) noexcept { std::free(memory); }
-TFPROTO_NOINLINE void operator delete(void* memory, std::size_t /*size*/) noexcept {
+[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
+[[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/) noexcept {
   std::free(memory);
 }
 

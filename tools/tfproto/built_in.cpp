@@ -1,5 +1,7 @@
 #include "built_in.hpp"
 
+#include <tfproto/text/names.hpp>
+
 #include <vector>
 
 #include "problems.hpp"
@@ -9,7 +11,7 @@ namespace {
 
 std::string lower_case(std::string_view text) {
   std::string lower(text);
-  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  for (char& c : lower) c = tfproto::detail::lower_case(c);
   return lower;
 }
 

@@ -85,7 +85,7 @@ void inspect_records(const input& in, const source_options& options, report& out
                                          .max_memory = options.limits.max_memory};
   io::record_reader reader = in.on_disk
                                  ? expect(io::record_reader::open(options.path, limits), in.name)
-                                 : io::record_reader(in.file.bytes(), limits);
+                                 : io::record_reader::from_bytes(in.file.bytes(), limits);
   progress shown("records", in.file.bytes().size());
   std::uint64_t count = 0;
   std::uint64_t size = 0;

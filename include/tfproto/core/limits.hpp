@@ -32,9 +32,10 @@ TFPROTO_COLD inline std::nullptr_t fail_required(failure& to,
 }
 
 TFPROTO_COLD inline std::nullptr_t fail_unknown_any(failure& to, std::uint64_t offset,
-                                                    std::string_view url) noexcept {
+                                                    std::string_view url,
+                                                    const char* options) noexcept {
   return to.fail(errc::unknown_type, offset,
-                 {"an Any holds the unknown type ", quoted{url}, "; see the option types"});
+                 {"an Any holds the unknown type ", quoted{url}, "; see the ", options});
 }
 
 /// For writing, where `bad` counts from the start of the string.

@@ -187,7 +187,7 @@ class map_view : public detail::map_lookups<map_view<Key, Value>, Key, Value> {
   friend struct detail::map_access;
 
   // Heapsort, which needs no memory.
-  static void sift_down(std::span<entry> heap, std::size_t at) noexcept {
+  TFPROTO_PER_ISA static void sift_down(std::span<entry> heap, std::size_t at) noexcept {
     for (std::size_t child = 2 * at + 1; child < heap.size(); at = child, child = 2 * at + 1) {
       if (child + 1 < heap.size() && heap[child].first < heap[child + 1].first) ++child;
       if (!(heap[at].first < heap[child].first)) return;

@@ -14,7 +14,7 @@ namespace tfproto {
 template <detail::fixed_string Name, std::uint32_t Number, class T, auto... Options>
 struct alt {
   using type = T;
-  static constexpr std::string_view name = Name.view();
+  TFPROTO_LOCAL static constexpr std::string_view name = Name.view();
   static constexpr std::uint32_t number = Number;
 };
 

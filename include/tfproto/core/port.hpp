@@ -5,6 +5,8 @@
 #error "tfproto needs C++20: compile with -std=c++20 or /std:c++20"
 #endif
 
+#include <tfproto/core/linkage.hpp>
+
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -20,9 +22,9 @@
 #define TFPROTO_INLINE inline
 #endif
 #define TFPROTO_INLINE_LAMBDA __attribute__((always_inline))
-#define TFPROTO_FLATTEN [[gnu::flatten]]
-#define TFPROTO_NOINLINE [[gnu::noinline]]
-#define TFPROTO_COLD [[gnu::noinline, gnu::cold]]
+#define TFPROTO_FLATTEN TFPROTO_PER_ISA [[gnu::flatten]]
+#define TFPROTO_NOINLINE TFPROTO_PER_ISA [[gnu::noinline]]
+#define TFPROTO_COLD TFPROTO_PER_ISA [[gnu::noinline, gnu::cold]]
 #define TFPROTO_SIGNATURE __PRETTY_FUNCTION__
 #else
 #define TFPROTO_INLINE __forceinline
@@ -50,14 +52,6 @@
 #else
 #define TFPROTO_HOT TFPROTO_INLINE
 #define TFPROTO_LEAF TFPROTO_NOINLINE
-#endif
-
-// For an inline variable whose address is taken. GCC would make it unique in the process, and a
-// shared library that has such a symbol is never unloaded.
-#if defined(__GNUC__) && defined(__ELF__)
-#define TFPROTO_LOCAL [[gnu::visibility("hidden")]]
-#else
-#define TFPROTO_LOCAL
 #endif
 
 // For a caller's mistake only: no input leads here.

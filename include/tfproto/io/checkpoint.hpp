@@ -111,12 +111,12 @@ class checkpoint {
   const std::filesystem::path& prefix() const noexcept { return prefix_; }
 
   /// In the order of their keys. A tensor that was saved in slices is listed once, whole.
-  std::span<const checkpoint_entry> entries() const noexcept { return index_.entries; }
+  std::span<const checkpoint_entry> entries() const& noexcept { return index_.entries; }
 
   /// Takes a key, or else a variable's name ("dense/kernel", with or without ":0") or any path to
   /// it in the object graph ("layer-1/kernel"). One that fits several variables is
   /// `errc::duplicate`.
-  result<checkpoint_entry> find(std::string_view name) const {
+  result<checkpoint_entry> find(std::string_view name) const& {
     const result<std::size_t> position = detail::find_entry(index_, names_, name);
     if (!position) return position.error();
     return index_.entries[*position];
@@ -126,14 +126,14 @@ class checkpoint {
   /// `tensor_content`, strings in `string_val` and variants in `variant_val`. The view points into
   /// the checkpoint and `pool`; numbers that were saved whole are not copied.
   template <int Lazy = 0>
-  result<tf::view::TensorProto> read(std::string_view name, arena& pool) const {
+  result<tf::view::TensorProto> read(std::string_view name, arena& pool) const& {
     using storage = detail::lazy_borrowing<Lazy>;
     using variant = tf::basic::VariantTensorDataProto<storage>;
     const result<elements> found = read_elements<storage>(name, pool);
     if (!found) return found.error();
     const result<tf::view::TensorShapeProto> dims = tf::make_shape(found->entry->shape, pool);
     auto* const shape = detail::allocate_array<tf::view::TensorShapeProto>(pool, 1);
-    if (!dims || shape == nullptr) return detail::exhausted_arena_error();
+    if (!dims || shape == nullptr) return detail::arena_error();
     tf::view::TensorProto tensor{.dtype = found->entry->dtype,
                                  .tensor_shape = ::new (shape) tf::view::TensorShapeProto(*dims),
                                  .tensor_content = found->content};
@@ -143,7 +143,7 @@ class checkpoint {
     detail::allowance budget(index_.tensor_limit());
     if (!budget.spend(found->list.size(), sizeof(variant))) return budget.exceeded();
     auto* const variants = detail::allocate_array<variant>(pool, found->list.size());
-    if (variants == nullptr) return detail::exhausted_arena_error();
+    if (variants == nullptr) return detail::arena_error();
     for (std::size_t i = 0; i < found->list.size(); ++i) {
       const std::size_t before = pool.used();
       const result<variant> next =
@@ -190,6 +190,11 @@ class checkpoint {
     }
     return tensor;
   }
+
+  // These would point into a checkpoint that is about to end.
+  void entries() const&& = delete;
+  void find(std::string_view) const&& = delete;
+  void read(std::string_view, arena&) const&& = delete;
 
  private:
   friend class saved_model;

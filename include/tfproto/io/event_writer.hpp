@@ -68,6 +68,11 @@ class event_writer {
     return summary(tag, step, fields().fixed(2, static_cast<float>(value)), scalars, options);
   }
 
+  /// The step comes before the value.
+  template <class Value, class Step>
+    requires std::is_floating_point_v<Value>
+  void scalar(std::string_view, Value, Step, const summary_options& = {}) = delete;
+
   /// `values` is an array, vector, span or `packed_view` of numbers, none NaN or infinite.
   template <class Values>
     requires requires(const Values& all) { static_cast<double>(std::begin(all)[std::ssize(all)]); }
@@ -121,10 +126,12 @@ class event_writer {
     /// Whether the value does not itself say which plugin shows it.
     bool required;
   };
-  static constexpr plugin scalars{"scalars", tf::DataClass::DATA_CLASS_SCALAR, false};
-  static constexpr plugin histograms{"histograms", tf::DataClass::DATA_CLASS_TENSOR, false};
-  static constexpr plugin images{"images", tf::DataClass::DATA_CLASS_BLOB_SEQUENCE, false};
-  static constexpr plugin texts{"text", tf::DataClass::DATA_CLASS_TENSOR, true};
+  TFPROTO_LOCAL static constexpr plugin scalars{"scalars", tf::DataClass::DATA_CLASS_SCALAR, false};
+  TFPROTO_LOCAL static constexpr plugin histograms{"histograms", tf::DataClass::DATA_CLASS_TENSOR,
+                                                   false};
+  TFPROTO_LOCAL static constexpr plugin images{"images", tf::DataClass::DATA_CLASS_BLOB_SEQUENCE,
+                                               false};
+  TFPROTO_LOCAL static constexpr plugin texts{"text", tf::DataClass::DATA_CLASS_TENSOR, true};
 
   event_writer(record_writer records, std::filesystem::path path, bool auto_flush) noexcept
       : records_(std::move(records)), path_(std::move(path)), auto_flush_(auto_flush) {}

@@ -158,7 +158,9 @@ class file {
     }
   }
 
-  std::string_view bytes() const noexcept { return {data_, size_}; }
+  std::string_view bytes() const& noexcept { return {data_, size_}; }
+  /// They would outlive the file.
+  void bytes() const&& = delete;
 
  private:
   friend result<file> detail::open_as(const std::filesystem::path&, detail::file_access,

@@ -106,7 +106,7 @@ result<std::span<const io::asset>> list_assets(const tf::basic::MetaGraphDef<Sto
   const auto* packed = collection != nullptr ? get_if<"any_list">(collection->kind) : nullptr;
   const std::size_t count = packed != nullptr ? packed->value.size() : graph.asset_file_def.size();
   auto* const assets = allocate_array<io::asset>(pool, count);
-  if (assets == nullptr) return exhausted_arena_error();
+  if (assets == nullptr) return arena_error();
   arena scratch;
   for (std::size_t i = 0; i < count; ++i) {
     scratch.reset();
@@ -124,7 +124,7 @@ result<io::meta_graph> summarize(const tf::basic::MetaGraphDef<Storage>& graph, 
   const result<std::span<const io::asset>> assets = list_assets(graph, pool);
   if (!assets) return assets.error();
   auto* const signatures = allocate_array<io::signature>(pool, graph.signature_def.size());
-  if (signatures == nullptr) return exhausted_arena_error();
+  if (signatures == nullptr) return arena_error();
   std::size_t count = 0;
   for (const auto& [key, definition] : graph.signature_def) {
     if (key == "__saved_model_init_op" || key == "__saved_model_train_op") continue;
@@ -132,7 +132,7 @@ result<io::meta_graph> summarize(const tf::basic::MetaGraphDef<Storage>& graph, 
         *::new (signatures + count++) io::signature{.key = key, .message = &definition};
     if (!list_tensors(definition.inputs, pool, next.inputs) ||
         !list_tensors(definition.outputs, pool, next.outputs)) {
-      return exhausted_arena_error();
+      return arena_error();
     }
   }
   io::meta_graph made{.signatures = {signatures, count}, .assets = *assets, .message = &graph};

@@ -35,8 +35,10 @@ class record_reader {
   /// Borrows a file's bytes. Unless they are compressed, records point into them and stay valid.
   template <detail::byte_source Bytes>
     requires(!detail::temporary_bytes<Bytes> && !std::is_convertible_v<Bytes, const char*>)
-  explicit record_reader(Bytes&& bytes, const record_reader_options& options = {}) noexcept
-      : input_(detail::input_bytes(bytes).bytes, options) {}
+  static record_reader from_bytes(Bytes&& bytes,
+                                  const record_reader_options& options = {}) noexcept {
+    return record_reader(detail::record_input(detail::input_bytes(bytes).bytes, options));
+  }
 
   /// Whether the input ends here, for now. False also when `next` has an error to report.
   bool done() {

@@ -69,8 +69,7 @@ class record_writer {
   template <message T>
   result<void> write(const T& msg, const encode_options& options = {}) {
     encoded_.clear();
-    const result<std::size_t> size =
-        encode_to(msg, detail::string_sink<std::string>{&encoded_}, options);
+    const result<std::size_t> size = encode_to(msg, encoded_, options);
     if (!size) return size.error();
     return write(encoded_);
   }

@@ -44,13 +44,13 @@ class saved_model {
     return made;
   }
 
-  const tf::view::SavedModel& message() const noexcept { return message_; }
+  const tf::view::SavedModel& message() const& noexcept { return message_; }
 
   /// In the file's order. There is at least one.
-  std::span<const meta_graph> meta_graphs() const noexcept { return graphs_; }
+  std::span<const meta_graph> meta_graphs() const& noexcept { return graphs_; }
 
   /// The first meta graph with exactly these tags, in any order, as TensorFlow chooses it.
-  result<meta_graph> find_meta_graph(std::span<const std::string_view> tags) const {
+  result<meta_graph> find_meta_graph(std::span<const std::string_view> tags) const& {
     std::string present;
     for (const meta_graph& graph : graphs_) {
       if (detail::all_among(graph.tags, tags) && detail::all_among(tags, graph.tags)) return graph;
@@ -63,13 +63,19 @@ class saved_model {
         errc::not_found, {"no meta graph has the tags ", detail::quoted{wanted}, "; the model has ",
                           detail::quoted{present}});
   }
-  result<meta_graph> find_meta_graph(std::initializer_list<std::string_view> tags) const {
+  result<meta_graph> find_meta_graph(std::initializer_list<std::string_view> tags) const& {
     return find_meta_graph(std::span(tags.begin(), tags.size()));
   }
   /// The only meta graph, or else the one that is tagged "serve".
-  result<meta_graph> find_meta_graph() const {
+  result<meta_graph> find_meta_graph() const& {
     return graphs_.size() == 1 ? graphs_[0] : find_meta_graph({"serve"});
   }
+
+  // These would point into a model that is about to end.
+  void message() const&& = delete;
+  void meta_graphs() const&& = delete;
+  void find_meta_graph(std::span<const std::string_view>) const&& = delete;
+  void find_meta_graph(std::initializer_list<std::string_view> = {}) const&& = delete;
 
   /// Opens the variables' checkpoint, which is empty if the model has none. It does not point into
   /// the model. Variables that the checkpoint leaves unnamed get the names that the model has.

@@ -6,6 +6,8 @@
 
 namespace tfproto::detail {
 
+inline constexpr const char* any_options = "options types and unknown_any_as_bytes";
+
 enum class json_form : std::uint8_t {
   object,
   any,
@@ -16,7 +18,7 @@ enum class json_form : std::uint8_t {
   only_field,  // Struct, ListValue and the wrappers stand for their one field
 };
 
-constexpr json_form json_form_named(std::string_view type) noexcept {
+TFPROTO_PER_ISA constexpr json_form json_form_named(std::string_view type) noexcept {
   constexpr std::string_view package = "google.protobuf.";
   if (!type.starts_with(package)) return json_form::object;
   type.remove_prefix(package.size());

@@ -52,7 +52,8 @@ TFPROTO_NOINLINE inline result<void> parse_json(std::string_view text, arena* po
 }
 
 template <class T>
-result<T> read_json(std::string_view text, arena* pool, const from_json_options& options) {
+TFPROTO_PER_ISA result<T> read_json(std::string_view text, arena* pool,
+                                    const from_json_options& options) {
   result<T> msg;
   const result<void> parsed = parse_json(text, pool, options, start_value(&*msg),
                                          [](void* target, token t, json_reader& r) {
@@ -66,13 +67,15 @@ result<T> read_json(std::string_view text, arena* pool, const from_json_options&
 
 /// Reads a message. `text` is UTF-8, may begin with a byte order mark, and needs no padding.
 template <message T>
-result<T> from_json(detail::input_bytes text, const from_json_options& options = {}) {
+TFPROTO_PER_ISA result<T> from_json(detail::input_bytes text,
+                                    const from_json_options& options = {}) {
   return detail::read_json<T>(text.bytes, nullptr, options);
 }
 
 /// Reads a view, which points into `pool` only.
 template <message T>
-result<T> from_json(detail::input_bytes text, arena& pool, const from_json_options& options = {}) {
+TFPROTO_PER_ISA result<T> from_json(detail::input_bytes text, arena& pool,
+                                    const from_json_options& options = {}) {
   return detail::read_json<T>(text.bytes, &pool, options);
 }
 

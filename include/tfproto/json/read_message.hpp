@@ -37,7 +37,7 @@ constexpr field_parser make_field_parser(token (*parse)(void*, token, json_reade
 }
 
 template <class T, class... Slots>
-inline constexpr field_parser field_parsers[] = {
+TFPROTO_LOCAL TFPROTO_PER_ISA inline constexpr field_parser field_parsers[] = {
     make_field_parser(&parse_field<Slots>, json_keys_of<T>[Slots::index],
                       is_singular(Slots::code::how) && takes_null<typename Slots::code::value>(),
                       has_flag(Slots::code::flags, as::required))...,
@@ -124,18 +124,21 @@ TFPROTO_NOINLINE inline token parse_object(void* msg, const object_table& table,
   if (!table.has_required || after == nullptr || r.settings.allow_partial) return after;
   for (std::size_t i = 0; i < table.names.size; ++i) {
     if (!table.fields[i].required || (seen[i / 64] >> i % 64 & 1) != 0) continue;
-    r.fail(errc::missing_required, after[-1], {"a required field is missing"});
+    fail_required(r, after[-1]);
     return r.in_field(table.names[i]);
   }
   return after;
 }
 
 template <class T>
+TFPROTO_LOCAL TFPROTO_PER_ISA inline constexpr object_table object_table_of =
+    make_object_table<T>(slots_of<T>{});
+
+template <class T>
 token parse_message(T& msg, token t, json_reader& r) {
   if constexpr (json_form_of<T> == json_form::object) {
-    static constexpr object_table table = make_object_table<T>(slots_of<T>{});
     std::uint64_t seen[reflection<T>::size / 64 + 1] = {};
-    return parse_object(&msg, table, seen, t, r);
+    return parse_object(&msg, object_table_of<T>, seen, t, r);
   } else {
     return parse_well_known(msg, t, r);
   }

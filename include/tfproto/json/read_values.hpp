@@ -230,7 +230,8 @@ TFPROTO_COLD inline std::nullptr_t fail_repeated_key(token t, phrase key, json_r
 }
 
 template <class Code>
-TFPROTO_INLINE token parse_entries(typename Code::stored& held, token t, json_reader& r) {
+TFPROTO_PER_ISA TFPROTO_INLINE token parse_entries(typename Code::stored& held, token t,
+                                                   json_reader& r) {
   if constexpr (Code::how == holder::node_map) {
     return r.each('{', t, [&](token at) -> token {
       typename Code::key key{};

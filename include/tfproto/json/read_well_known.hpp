@@ -81,9 +81,7 @@ TFPROTO_NOINLINE inline token parse_any(std::string& url, std::string& bytes, to
   const std::size_t slash = url.rfind('/');
   const message_type* type = slash != nowhere && slash != 0 ? r.settings.types.find(url) : nullptr;
   if (type == nullptr && !r.settings.unknown_any_as_bytes) {
-    return r.fail(errc::unknown_type, type_key[2],
-                  {"an Any holds the unknown type ", quoted{url},
-                   "; see the options types and unknown_any_as_bytes"});
+    return fail_unknown_any(r, type_key[2], url, any_options);
   }
   if (type == nullptr || json_form_named(type->full_name()) != json_form::object) {
     return parse_any_value(type, type_key, bytes, t, r);

@@ -242,7 +242,7 @@ class json_reader : public memory {
     if (in_quotes && string(t, digits) == nullptr) return nullptr;
     if constexpr (std::is_floating_point_v<T>) {
       using bits = unsigned_of<sizeof(T)>;
-      constexpr bits infinity = sizeof(T) == 4 ? 0x7f800000 : convert<bits>(0x7ffULL << 52);
+      constexpr bits infinity = float_format<T>::infinity;
       const bits special = digits == "NaN"         ? infinity | infinity >> 1
                            : digits == "Infinity"  ? infinity
                            : digits == "-Infinity" ? infinity | infinity << 1

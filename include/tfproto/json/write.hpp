@@ -47,7 +47,8 @@ TFPROTO_NOINLINE char* print_message(const T& msg, char* c, json_writer& w) {
 }
 
 template <class T>
-result<void> print_json(const T& msg, const sink_ref& to, const to_json_options& options) {
+TFPROTO_PER_ISA result<void> print_json(const T& msg, const sink_ref& to,
+                                        const to_json_options& options) {
   json_writer w(to, options);
   return w.finish(print_message(msg, w.start(), w));
 }
@@ -58,13 +59,15 @@ result<void> print_json(const T& msg, const sink_ref& to, const to_json_options&
 /// of a `std::string_view` that may return false to stop. After a failure, the sink has received
 /// part of the text. Unknown fields have no JSON form, and are left out.
 template <message T, detail::sink Sink>
-result<void> to_json(const T& msg, Sink&& sink, const to_json_options& options = {}) {
+TFPROTO_PER_ISA result<void> to_json(const T& msg, Sink&& sink,
+                                     const to_json_options& options = {}) {
   return detail::print_json(msg, detail::sink_ref(sink), options);
 }
 
 /// Appends the text to `out`. A failure leaves it as it was.
 template <message T, std::same_as<std::string> String>
-result<void> to_json(const T& msg, String& out, const to_json_options& options = {}) {
+TFPROTO_PER_ISA result<void> to_json(const T& msg, String& out,
+                                     const to_json_options& options = {}) {
   const std::size_t size_before = out.size();
   result<void> written = to_json(msg, detail::string_sink<String>{&out}, options);
   if (!written) out.resize(size_before);
@@ -72,7 +75,7 @@ result<void> to_json(const T& msg, String& out, const to_json_options& options =
 }
 
 template <message T>
-result<std::string> to_json(const T& msg, const to_json_options& options = {}) {
+TFPROTO_PER_ISA result<std::string> to_json(const T& msg, const to_json_options& options = {}) {
   result<std::string> text;
   if (const result<void> written = to_json(msg, *text, options); !written) text = written.error();
   return text;

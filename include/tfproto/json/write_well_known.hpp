@@ -40,9 +40,7 @@ TFPROTO_NOINLINE inline char* print_any(std::string_view url, std::string_view b
   if (url.empty() && bytes.empty()) return json_writer::literal(c, "{}");
   const message_type* type = url.find('/') != nowhere ? w.settings.types.find(url) : nullptr;
   if (type == nullptr && !w.settings.unknown_any_as_bytes) {
-    return w.fail(errc::unknown_type, error::no_offset,
-                  {"an Any holds the unknown type ", quoted{url},
-                   "; see the options types and unknown_any_as_bytes"});
+    return fail_unknown_any(w, error::no_offset, url, any_options);
   }
   c = w.string(w.colon(w.string(w.element(w.open(c, '{')), "@type")), url);
   if (c == nullptr) return nullptr;

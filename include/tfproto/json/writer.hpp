@@ -129,8 +129,8 @@ class json_writer : public failure {
     if constexpr (std::is_floating_point_v<T>) {
       // By its bits, since -ffast-math assumes that there are no NaNs or infinities.
       using bits = unsigned_of<sizeof(T)>;
-      constexpr bits sign = bits{1} << (8 * sizeof(T) - 1);
-      constexpr bits infinity = sizeof(T) == 4 ? 0x7f800000 : convert<bits>(0x7ffULL << 52);
+      constexpr bits sign = float_format<T>::sign_bit;
+      constexpr bits infinity = float_format<T>::infinity;
       const bits magnitude = std::bit_cast<bits>(value) & ~sign;
       if (magnitude > infinity) return literal(c, "\"NaN\"");
       if (magnitude == infinity) {

@@ -144,7 +144,7 @@ constexpr std::string_view declared_member_name([[maybe_unused]] std::size_t off
 
 /// Keeps the name alone, and not the signature it was cut from.
 template <class T, std::size_t Member>
-inline constexpr fixed_string<member_names<T>[Member].size() + 1> stored_member_name{
+TFPROTO_LOCAL inline constexpr fixed_string<member_names<T>[Member].size() + 1> stored_member_name{
     member_names<T>[Member]};
 
 template <class T, class Slot>
@@ -188,7 +188,7 @@ constexpr auto describe_reserved(type_list<Entries...> /*entries*/) noexcept {
 }
 
 template <class T>
-struct described {
+struct TFPROTO_LOCAL described {
   using field_array = std::array<field_descriptor, reflection<T>::size>;
   static constexpr field_array fields = describe_fields<T>(slots_of<T>{});
   static constexpr auto reserved = describe_reserved(typename annotations_of<T>::entries{});

@@ -81,7 +81,7 @@ consteval auto enumerator_names(std::integer_sequence<int, Is...> /*numbers*/) {
 }
 
 template <class E>
-struct reflected_enum {
+struct TFPROTO_LOCAL reflected_enum {
   static constexpr auto spelled =
       enumerator_names<E>(std::make_integer_sequence<int, reflected_count>{});
 
@@ -115,6 +115,14 @@ struct reflected_enum {
   }();
 };
 
+/// A copy of the schema's table, which itself is then never emitted.
+template <class E>
+TFPROTO_LOCAL inline constexpr auto listed_values = [] {
+  std::array<enum_value, std::size(schema<E>::values)> all;
+  for (std::size_t i = 0; i < all.size(); ++i) all[i] = schema<E>::values[i];
+  return all;
+}();
+
 template <class T>
 inline constexpr bool is_closed_enum = false;
 template <class E>
@@ -122,11 +130,11 @@ template <class E>
 inline constexpr bool is_closed_enum<E> = true;
 
 template <class E>
-inline constexpr enum_descriptor enum_descriptor_of = [] {
+TFPROTO_LOCAL inline constexpr enum_descriptor enum_descriptor_of = [] {
   enum_descriptor made{full_name_of<E>(), {}, is_closed_enum<E>};
   made.is_unsigned = std::is_unsigned_v<std::underlying_type_t<E>>;
   if constexpr (requires { schema<E>::values; }) {
-    made.values = schema<E>::values;
+    made.values = listed_values<E>;
   } else {
     made.values = reflected_enum<E>::values;
   }

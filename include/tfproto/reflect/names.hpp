@@ -151,7 +151,7 @@ constexpr void write_type_name(std::string_view spelled, text_builder& out) noex
 }
 
 template <class T>
-inline constexpr auto stored_type_name = [] {
+TFPROTO_LOCAL inline constexpr auto stored_type_name = [] {
   constexpr std::size_t size = [] {
     text_builder measured;
     write_type_name(type_name<T>(), measured);

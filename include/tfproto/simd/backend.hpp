@@ -33,36 +33,6 @@
 // The linker keeps one copy of an inline function, and a kernel compiled under -mavx2 holds AVX
 // instructions whatever its target attribute says. So kernels and their selectors, but never types
 // that other layers name, go in `inline namespace TFPROTO_SIMD_NAMESPACE`.
-#if defined(__AVX512VL__)
-#define TFPROTO_SIMD_VECTORS avx512vl
-#elif defined(__AVX512F__)
-#define TFPROTO_SIMD_VECTORS avx512f
-#elif defined(__AVX2__)
-#define TFPROTO_SIMD_VECTORS avx2
-#elif defined(__AVX__)
-#define TFPROTO_SIMD_VECTORS avx
-#elif defined(__SSE4_2__)
-#define TFPROTO_SIMD_VECTORS sse42
-#elif defined(__SSE4_1__)
-#define TFPROTO_SIMD_VECTORS sse41
-#elif defined(__SSSE3__)
-#define TFPROTO_SIMD_VECTORS ssse3
-#elif defined(__ARM_FEATURE_SVE2)
-#define TFPROTO_SIMD_VECTORS sve2
-#elif defined(__ARM_FEATURE_SVE)
-#define TFPROTO_SIMD_VECTORS sve
-#else
-#define TFPROTO_SIMD_VECTORS base
-#endif
-#if defined(__BMI2__)
-#define TFPROTO_SIMD_SCALARS _bmi2
-#elif defined(__BMI__) || defined(__LZCNT__)
-#define TFPROTO_SIMD_SCALARS _bmi
-#elif defined(__POPCNT__)
-#define TFPROTO_SIMD_SCALARS _popcnt
-#else
-#define TFPROTO_SIMD_SCALARS _plain
-#endif
 #define TFPROTO_SIMD_PASTE(prefix, vectors, scalars) prefix##vectors##scalars
 #define TFPROTO_SIMD_NAME(prefix, vectors, scalars) TFPROTO_SIMD_PASTE(prefix, vectors, scalars)
 #if TFPROTO_SIMD_X86 && TFPROTO_COMPACT
@@ -112,7 +82,7 @@ inline namespace TFPROTO_SIMD_NAMESPACE {
 #if TFPROTO_SIMD_X86
 
 /// A `backend`, or 0 until first asked. Threads that race to set it store the same value.
-inline constinit char detected_backend = 0;
+TFPROTO_LOCAL inline constinit char detected_backend = 0;
 
 struct cpuid_leaf {
   std::uint32_t eax, ebx, ecx, edx;

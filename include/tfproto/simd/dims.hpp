@@ -18,11 +18,11 @@ namespace tfproto::detail::simd {
 inline namespace TFPROTO_SIMD_NAMESPACE {
 
 /// Takes up to dims_batch dims from [p, end), and stops before anything that encode_dims would not
-/// have written: another field, or a named, padded or malformed dim. `tag` is below 0x80. May read
-/// up to `readable_end >= end`, and may overwrite all of `sizes[dims_batch]`.
-inline dims_run decode_dims(const char* p, const char* end, const char* readable_end,
-                            std::uint8_t tag, std::int64_t* sizes) noexcept {
-  return TFPROTO_SIMD_CALL_ONE_LANE(decode_dims(p, end, readable_end, tag, sizes));
+/// have written: another field, or a named, padded or malformed dim. `tag` is below 0x80. May
+/// overwrite all of `sizes[dims_batch]`.
+inline dims_run decode_dims(const char* p, const char* end, std::uint8_t tag,
+                            std::int64_t* sizes) noexcept {
+  return TFPROTO_SIMD_CALL_ONE_LANE(decode_dims(p, end, tag, sizes));
 }
 
 /// Writes `count <= dims_batch` dims so that they end at `end`, and returns their length. The

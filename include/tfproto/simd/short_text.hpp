@@ -124,7 +124,7 @@ TFPROTO_INLINE void copy_bytes(std::string_view bytes, char* out) noexcept {
 }
 
 /// 32 bytes of ones and 32 of zeros. From `32 - n` on, it selects the first n bytes of 32.
-inline constexpr std::uint64_t prefix_masks[8] = {~0ULL, ~0ULL, ~0ULL, ~0ULL};
+TFPROTO_LOCAL inline constexpr std::uint64_t prefix_masks[8] = {~0ULL, ~0ULL, ~0ULL, ~0ULL};
 
 /// Whether none of `size` bytes, at most 32, is unusual. All 32 at `p` are read, so that nothing
 /// depends on the size but a mask.

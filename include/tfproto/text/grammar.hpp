@@ -13,7 +13,7 @@ struct text_field_name {
   std::string bracketed;
 };
 
-class text_grammar : public text_scanner {
+class TFPROTO_PER_ISA text_grammar : public text_scanner {
  protected:
   text_grammar(std::string_view text, std::size_t start, std::uint32_t max_depth) noexcept
       : text_scanner(text, start), levels_(max_depth), max_depth_(max_depth) {}

@@ -10,7 +10,7 @@
 namespace tfproto::detail {
 
 /// Makes every check that decoding would, since only here does an error have a line and column.
-class text_parser : public text_grammar {
+class TFPROTO_PER_ISA text_parser : public text_grammar {
  public:
   text_parser(std::string_view text, std::size_t start, const from_text_options& options) noexcept
       : text_grammar(text, start, options.max_depth),
@@ -89,7 +89,7 @@ class text_parser : public text_grammar {
   }
 
   TFPROTO_COLD bool fail_required(const field_descriptor& field) noexcept {
-    fail(errc::missing_required, position(), {"a required field is missing"});
+    detail::fail_required(*this, position());
     return blame(field);
   }
 
@@ -260,8 +260,7 @@ class text_parser : public text_grammar {
     }
     const message_type* type = settings_.types.find(url);
     if (type == nullptr) {
-      return refuse(errc::unknown_type, label.start,
-                    {"an Any holds the unknown type ", quoted{url}, "; see the option types"});
+      return fail_unknown_any(*this, label.start, url, "option types"), false;
     }
     auto opened = out_.open(make_tag(1, wire_type::length));
     out_.bytes() += url;

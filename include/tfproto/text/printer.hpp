@@ -9,7 +9,7 @@
 namespace tfproto::detail {
 
 /// A step returns the cursor after what it printed, or null once it has recorded an error.
-class text_printer : public failure {
+class TFPROTO_PER_ISA text_printer : public failure {
  public:
   text_printer(const sink_ref& to, const to_text_options& options) noexcept
       : out_(to, options.single_line), settings_(options), levels_(options.max_depth) {}

@@ -8,7 +8,8 @@ namespace tfproto {
 namespace detail {
 
 template <class T>
-result<T> read_from_text(std::string_view text, arena* pool, const from_text_options& options) {
+TFPROTO_PER_ISA result<T> read_from_text(std::string_view text, arena* pool,
+                                         const from_text_options& options) {
   const result<std::string> wire = text_to_wire(descriptor<T>(), text, options);
   if (!wire) return wire.error();
   const result<std::string_view> kept =
@@ -31,14 +32,16 @@ result<T> read_from_text(std::string_view text, arena* pool, const from_text_opt
 
 /// Reads a message. `text` is UTF-8, and may begin with a byte order mark.
 template <message T>
-result<T> from_text(detail::input_bytes text, const from_text_options& options = {}) {
+TFPROTO_PER_ISA result<T> from_text(detail::input_bytes text,
+                                    const from_text_options& options = {}) {
   static_assert(!detail::borrows_input<T>, "tfproto: reading a view from text needs an arena");
   return detail::read_from_text<T>(text.bytes, nullptr, options);
 }
 
 /// Reads a view, which points into `pool` only.
 template <message T>
-result<T> from_text(detail::input_bytes text, arena& pool, const from_text_options& options = {}) {
+TFPROTO_PER_ISA result<T> from_text(detail::input_bytes text, arena& pool,
+                                    const from_text_options& options = {}) {
   return detail::read_from_text<T>(text.bytes, &pool, options);
 }
 

@@ -27,7 +27,7 @@ inline number_status parse_text_integer(std::string_view word, std::uint64_t& va
 
 /// Reads the whole of `word` as the bits of a `T` without a sign.
 template <class T>
-bool parse_text_real(std::string_view word, std::uint64_t& bits) noexcept {
+TFPROTO_PER_ISA bool parse_text_real(std::string_view word, std::uint64_t& bits) noexcept {
   using format = float_format<T>;
   bits = format::infinity;
   if (lowers_to(word, "inf") || lowers_to(word, "infinity")) return true;

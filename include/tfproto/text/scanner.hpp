@@ -8,7 +8,7 @@ namespace tfproto::detail {
 
 /// Between calls, the cursor is at the start of a token or at the end of the text. A step that
 /// returns false has recorded an error.
-class text_scanner : public failure {
+class TFPROTO_PER_ISA text_scanner : public failure {
  public:
   text_scanner(std::string_view text, std::size_t start) noexcept : text_(text) { move_to(start); }
 

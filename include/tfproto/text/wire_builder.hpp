@@ -11,7 +11,7 @@ namespace tfproto::detail {
 /// `open` leaves one byte for a length. `close` fills it in if the length is below 128, and
 /// otherwise only notes the length. `finish` then makes room for all the long lengths in one pass
 /// from the back, so a large value moves once, however many messages enclose it.
-class wire_builder {
+class TFPROTO_PER_ISA wire_builder {
  public:
   /// A state of the builder.
   struct mark {

@@ -9,7 +9,8 @@ namespace tfproto {
 /// false to stop. The message's encoding is held in memory meanwhile, but the text is not. A
 /// message that cannot be encoded sends nothing.
 template <message T, detail::sink Sink>
-result<void> to_text(const T& msg, Sink&& sink, const to_text_options& options = {}) {
+TFPROTO_PER_ISA result<void> to_text(const T& msg, Sink&& sink,
+                                     const to_text_options& options = {}) {
   const result<std::string> bytes = encode(msg, {.max_depth = options.max_depth,
                                                  .max_size = SIZE_MAX,
                                                  .allow_partial = options.allow_partial});
@@ -19,7 +20,8 @@ result<void> to_text(const T& msg, Sink&& sink, const to_text_options& options =
 
 /// Appends the text to `out`. A failure leaves it as it was.
 template <message T, std::same_as<std::string> String>
-result<void> to_text(const T& msg, String& out, const to_text_options& options = {}) {
+TFPROTO_PER_ISA result<void> to_text(const T& msg, String& out,
+                                     const to_text_options& options = {}) {
   const std::size_t size_before = out.size();
   result<void> written = to_text(msg, detail::string_sink<String>{&out}, options);
   if (!written) out.resize(size_before);
@@ -27,7 +29,7 @@ result<void> to_text(const T& msg, String& out, const to_text_options& options =
 }
 
 template <message T>
-result<std::string> to_text(const T& msg, const to_text_options& options = {}) {
+TFPROTO_PER_ISA result<std::string> to_text(const T& msg, const to_text_options& options = {}) {
   result<std::string> text;
   if (const result<void> written = to_text(msg, *text, options); !written) text = written.error();
   return text;

@@ -64,6 +64,12 @@ result<void> read_element(T& out, const Held& held) {
   return {};
 }
 
+/// Whether an attr that is read as a `T` points into its node.
+template <class T>
+inline constexpr bool borrows_attr = std::is_pointer_v<T> || std::ranges::enable_borrowed_range<T>;
+template <class T>
+inline constexpr bool borrows_attr<std::vector<T>> = borrows_attr<T>;
+
 template <class T>
 inline constexpr attr_kind kind_read_as = kind_for<std::remove_const_t<std::remove_pointer_t<T>>>();
 
@@ -120,13 +126,13 @@ result<void> write_attr(tf::basic::AttrValue<S>& out, const T& value, arena* poo
     return rules::assign(out, value, pool);
   } else if constexpr (kind_for<T>() != attr_kind::none) {
     auto* single = start_alternative<alternative_of(kind_for<T>())>(out, pool);
-    return single != nullptr ? rules::assign(*single, value, pool) : exhausted_arena_error();
+    return single != nullptr ? rules::assign(*single, value, pool) : arena_error();
   } else {
     static_assert(requires { std::size(value); }, "tfproto: no attr has this C++ type");
     constexpr attr_kind kind = kind_for<std::iter_value_t<decltype(std::begin(value))>>();
     static_assert(kind != attr_kind::none, "tfproto: no attr is a list of this C++ type");
     auto* list = start_alternative<list_alternative>(out, pool);
-    if (list == nullptr) return exhausted_arena_error();
+    if (list == nullptr) return arena_error();
     return rules::fill_list(
         elements_of<kind>(*list), value, pool,
         [pool](auto& to, const auto& from) { return rules::assign(to, from, pool); });
@@ -197,6 +203,14 @@ auto get_attr_or(const Node<S>& node, std::string_view name, T fallback,
   return tf::has_attr(node, name, op) ? tf::get_attr<value>(node, name, op)
                                       : result<value>(std::move(fallback));
 }
+
+// These would point into an owning node that is about to end.
+template <class T, template <class> class Node, class... Op>
+  requires detail::rules::borrows_attr<T>
+void get_attr(const Node<owning>&&, std::string_view, const Op&...) = delete;
+template <class T, template <class> class Node, class... Op>
+  requires detail::rules::borrows_attr<detail::rules::fallback_type<T>>
+void get_attr_or(const Node<owning>&&, std::string_view, T, const Op&...) = delete;
 
 /// Adds or replaces an attr. `value` is a bool, a number, a DataType, a string, a TensorShapeProto,
 /// TensorProto or NameAttrList; a range or braced list of one of these; or an AttrValue.

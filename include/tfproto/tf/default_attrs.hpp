@@ -50,7 +50,7 @@ result<void> change_defaults(tf::basic::GraphDef<S>& graph, const tf::basic::OpL
   result<void> done = rules::edit_list(graph.node, pool, change_node);
   if (!done || !graph.library) return done;
   auto* library = rules::editable(graph.library, pool);
-  if (library == nullptr) return exhausted_arena_error();
+  if (library == nullptr) return arena_error();
   return rules::edit_list(library->function, pool, [&](tf::basic::FunctionDef<S>& function) {
     return rules::edit_list(function.node_def, pool, change_node);
   });

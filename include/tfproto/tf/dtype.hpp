@@ -23,7 +23,7 @@ struct dtype_facts {
 inline constexpr std::int32_t ref_offset = 100;
 
 /// Indexed by DataType.
-inline constexpr dtype_facts dtype_table[] = {
+TFPROTO_LOCAL inline constexpr dtype_facts dtype_table[] = {
     {"", dtype_kind::none, 0},
     {"float_ref", dtype_kind::floating, 4},
     {"double_ref", dtype_kind::floating, 8},

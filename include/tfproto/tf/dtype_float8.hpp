@@ -19,7 +19,7 @@ struct float8_format {
 };
 
 /// From DT_FLOAT8_E5M2 on, in the order of DataType.
-inline constexpr float8_format float8_formats[] = {
+TFPROTO_LOCAL inline constexpr float8_format float8_formats[] = {
     {2, 15, 0x7b}, {3, 7, 0x7e}, {3, 8, 0x7f}, {3, 11, 0x7f}, {2, 16, 0x7f}};
 
 constexpr float8_format float8_format_of(tf::DataType type) noexcept {

@@ -77,7 +77,7 @@ kernel_pointers<K> kernels_of(const tf::name_index<tf::basic::KernelDef<K>>& ind
   return kernels;
 }
 
-inline constexpr std::string_view any_device = "DEFAULT";
+TFPROTO_LOCAL inline constexpr std::string_view any_device = "DEFAULT";
 
 template <class K, class S, class O>
 result<kernel_pointers<K>> match_kernels(const kernel_pointers<K>& candidates,

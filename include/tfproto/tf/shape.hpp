@@ -3,11 +3,16 @@
 
 #include <tfproto/core/arena.hpp>
 #include <tfproto/core/failure.hpp>
+#include <tfproto/core/limits.hpp>
 #include <tfproto/core/result.hpp>
 #include <tfproto/tf/messages/framework/tensor_shape.hpp>
 
 #include <initializer_list>
 #include <vector>
+
+namespace tfproto::detail {
+struct tensor_shape_tag {};
+}  // namespace tfproto::detail
 
 namespace tfproto::tf {
 
@@ -50,14 +55,14 @@ class shape_ref {
     std::memcpy(&size, first_ + i * stride_, sizeof size);
     return size;
   }
-  /// The dims listed, whatever `unknown_rank` says. A tensor's shape is read this way.
-  shape_ref listed() const noexcept {
-    shape_ref known = *this;
-    known.unknown_rank_ = false;
-    return known;
-  }
 
  private:
+  /// The dims listed, whatever `unknown_rank` says. A tensor's shape is read this way.
+  friend shape_ref listed_dims(shape_ref shape, detail::tensor_shape_tag /*tag*/) noexcept {
+    shape.unknown_rank_ = false;
+    return shape;
+  }
+
   const char* first_ = nullptr;
   std::size_t rank_ = 0;
   std::uint32_t stride_ = sizeof(std::int64_t);
@@ -92,10 +97,6 @@ template <class T>
 T* allocate_array(arena& pool, std::size_t count) {
   if (count > SIZE_MAX / sizeof(T)) return nullptr;
   return static_cast<T*>(pool.allocate(most<std::size_t>(count * sizeof(T), 1), alignof(T)));
-}
-
-TFPROTO_COLD inline error exhausted_arena_error() noexcept {
-  return make_error(errc::out_of_memory, {"the arena is exhausted"});
 }
 
 inline void append_decimal(std::string& text, std::int64_t number) {
@@ -220,7 +221,7 @@ inline TensorShapeProto make_shape(shape_ref shape) {
 inline result<view::TensorShapeProto> make_shape(shape_ref shape, arena& pool) {
   using dim = view::TensorShapeProto::Dim;
   dim* const dims = detail::allocate_array<dim>(pool, shape.rank());
-  if (dims == nullptr) return detail::exhausted_arena_error();
+  if (dims == nullptr) return detail::arena_error();
   for (std::size_t i = 0; i < shape.rank(); ++i) ::new (dims + i) dim{.size = shape[i]};
   return view::TensorShapeProto{.dim = {dims, shape.rank()}, .unknown_rank = shape.unknown_rank()};
 }

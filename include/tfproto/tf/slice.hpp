@@ -155,7 +155,7 @@ inline TensorSliceProto make_slice(std::span<const extent> parts) {
 inline result<view::TensorSliceProto> make_slice(std::span<const extent> parts, arena& pool) {
   using element = view::TensorSliceProto::Extent;
   element* const made = detail::allocate_array<element>(pool, parts.size());
-  if (made == nullptr) return detail::exhausted_arena_error();
+  if (made == nullptr) return detail::arena_error();
   for (std::size_t i = 0; i < parts.size(); ++i) {
     ::new (made + i) element(detail::make_extent<element>(parts[i]));
   }

@@ -196,7 +196,7 @@ result<void> fill_numbers(tf::basic::TensorProto<Storage>& tensor, const Values&
       out = tensor.tensor_content.data();
     } else {
       out = static_cast<char*>(pool->allocate(size, alignof(std::uint64_t)));
-      if (out == nullptr) return exhausted_arena_error();
+      if (out == nullptr) return arena_error();
       tensor.tensor_content = {out, size};
     }
     if (const auto stored = store_content(values, tensor.dtype, out); !stored) return stored;
@@ -206,7 +206,7 @@ result<void> fill_numbers(tf::basic::TensorProto<Storage>& tensor, const Values&
   }
 
   if (encoding == tf::tensor_encoding::typed) {
-    if (!fill_typed_field(tensor, content, pool)) return exhausted_arena_error();
+    if (!fill_typed_field(tensor, content, pool)) return arena_error();
     string_t<Storage>().swap(tensor.tensor_content);
   } else if (borrowed) {
     tensor.tensor_content = content;
@@ -223,7 +223,7 @@ result<void> fill_strings(tf::basic::TensorProto<Storage>& tensor, const T* valu
     tensor.string_val = {values, count};
   } else {
     auto* const views = allocate_array<std::string_view>(*pool, count);
-    if (views == nullptr) return exhausted_arena_error();
+    if (views == nullptr) return arena_error();
     for (std::size_t i = 0; i < count; ++i) ::new (views + i) std::string_view(values[i]);
     tensor.string_val = {views, count};
   }
@@ -246,7 +246,7 @@ result<tf::basic::TensorProto<Storage>> build_tensor(const Values& values, tf::s
   } else {
     const result<tf::view::TensorShapeProto> made = tf::make_shape(shape, *pool);
     auto* const place = allocate_array<tf::view::TensorShapeProto>(*pool, 1);
-    if (!made || place == nullptr) return exhausted_arena_error();
+    if (!made || place == nullptr) return arena_error();
     tensor.tensor_shape = ::new (place) tf::view::TensorShapeProto(*made);
   }
   if (*count == 0) return tensor;

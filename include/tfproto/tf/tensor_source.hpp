@@ -170,7 +170,8 @@ TFPROTO_NOINLINE inline result<tensor_source> locate_values(tf::DataType dtype, 
 }
 
 template <class Storage>
-result<tensor_source> locate_values(const tf::basic::TensorProto<Storage>& tensor) noexcept {
+TFPROTO_PER_ISA result<tensor_source> locate_values(
+    const tf::basic::TensorProto<Storage>& tensor) noexcept {
   return locate_values(tensor.dtype, tensor.tensor_shape, tensor.tensor_content,
                        typed_field(tensor));
 }
@@ -203,7 +204,7 @@ namespace tfproto::tf {
 /// is ignored.
 template <class Storage>
 shape_ref shape_of(const basic::TensorProto<Storage>& tensor) noexcept {
-  return shape_ref(tensor.tensor_shape).listed();
+  return listed_dims(shape_ref(tensor.tensor_shape), detail::tensor_shape_tag{});
 }
 
 /// Whether Tensor::FromProto would accept the tensor, given enough memory. It expands and allocates

@@ -7,11 +7,12 @@
 namespace tfproto::tf {
 
 /// Bytes that one tensor's values may be expanded into: 2 GiB.
-inline constexpr std::size_t default_max_tensor_memory = std::size_t{1} << 31;
+TFPROTO_LOCAL inline constexpr std::size_t default_max_tensor_memory = std::size_t{1} << 31;
 
 struct tensor_options {
   /// Bytes that the call may allocate. A caller's own buffer does not count.
-  std::size_t max_memory = default_max_tensor_memory;
+  /// By default, `default_max_tensor_memory`.
+  std::optional<std::size_t> max_memory{};
 };
 
 /// What values can be read as: a type that has a `dtype_of`, or `std::byte` for the little-endian
@@ -48,7 +49,8 @@ TFPROTO_COLD inline error unreadable_error(const tensor_source& source,
 }
 
 template <class T, class Storage>
-result<tensor_source> locate_as(const tf::basic::TensorProto<Storage>& tensor) noexcept {
+TFPROTO_PER_ISA result<tensor_source> locate_as(
+    const tf::basic::TensorProto<Storage>& tensor) noexcept {
   result<tensor_source> source = locate_values(tensor);
   const bool readable = std::is_same_v<T, std::byte> ? tf::dtype_size(tensor.dtype) != 0
                                                      : holds_exactly(tf::dtype_of<T>, tensor.dtype);
@@ -150,7 +152,7 @@ result<std::span<const T>> span_values(const tensor_source& source, arena* pool,
   if (const auto fits = afford(source, units * sizeof(T), false, limit); !fits) return fits.error();
   const std::size_t size = convert<std::size_t>(source.count) * units;
   T* const out = allocate_array<T>(*pool, size);
-  if (out == nullptr) return exhausted_arena_error();
+  if (out == nullptr) return arena_error();
   if constexpr (string_element<T>) {
     string_cursor strings(source);
     for (std::size_t i = 0; i < size; ++i) ::new (out + i) T(strings.next());
@@ -174,7 +176,8 @@ result<std::vector<T>> tensor_values(const basic::TensorProto<Storage>& tensor,
   const result<detail::tensor_source> source = detail::locate_as<T>(tensor);
   if (!source) return source.error();
   const auto fits = detail::afford(*source, detail::units_of<T>(source->dtype) * sizeof(T),
-                                   std::is_same_v<T, std::string>, options.max_memory);
+                                   std::is_same_v<T, std::string>,
+                                   options.max_memory.value_or(default_max_tensor_memory));
   if (!fits) return fits.error();
   if constexpr (detail::string_element<T>) {
     std::vector<T> values;
@@ -203,8 +206,8 @@ result<std::size_t> tensor_values_into(const basic::TensorProto<Storage>& tensor
   }
   const std::size_t size = detail::convert<std::size_t>(source->count) * units;
   if constexpr (detail::string_element<T>) {
-    const auto fits =
-        detail::afford(*source, 0, std::is_same_v<T, std::string>, options.max_memory);
+    const auto fits = detail::afford(*source, 0, std::is_same_v<T, std::string>,
+                                     options.max_memory.value_or(default_max_tensor_memory));
     if (!fits) return fits.error();
     detail::string_cursor strings(*source);
     for (std::size_t i = 0; i < size; ++i) std::data(out)[i] = strings.next();
@@ -229,7 +232,8 @@ result<std::span<const T>> tensor_span(const basic::TensorProto<Storage>& tensor
                                        const tensor_options& options = {}) {
   const result<detail::tensor_source> source = detail::locate_as<T>(tensor);
   if (!source) return source.error();
-  return detail::span_values<T>(*source, &pool, options.max_memory);
+  return detail::span_values<T>(*source, &pool,
+                                options.max_memory.value_or(default_max_tensor_memory));
 }
 
 /// Values of 32 or 64 bits where they lie, at any alignment. Otherwise like `tensor_span`.

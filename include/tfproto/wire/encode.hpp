@@ -50,7 +50,8 @@ TFPROTO_NOINLINE inline result<std::size_t> finish_in(std::span<char> buffer, co
   return size;
 }
 
-inline result<std::size_t> finish_in(const sink_ref& to, const char* c, const encoder& e) {
+TFPROTO_PER_ISA inline result<std::size_t> finish_in(const sink_ref& to, const char* c,
+                                                     const encoder& e) {
   if (c == nullptr) return e.reason();
   if (e.dropped()) return heap_error();
   if (!e.send(c, to)) return sink_error();
@@ -70,14 +71,15 @@ TFPROTO_NOINLINE inline result<std::string> finish_in_string(const char* c, cons
 }
 
 template <class T>
-result<std::string> encode_string(const T& msg, bool delimited, const encode_options& options) {
+TFPROTO_PER_ISA result<std::string> encode_string(const T& msg, bool delimited,
+                                                  const encode_options& options) {
   growing_encoder e(options);
   return finish_in_string(run_encode(msg, delimited, e), e);
 }
 
 template <class T>
-result<std::size_t> encode_in(std::span<char> buffer, const T& msg, bool delimited,
-                              const encode_options& options) {
+TFPROTO_PER_ISA result<std::size_t> encode_in(std::span<char> buffer, const T& msg, bool delimited,
+                                              const encode_options& options) {
   encoder e(encoder::mode::staged, buffer, options);
   const char* c = run_encode(msg, delimited, e);
   if (!TFPROTO_COMPACT && c != nullptr && e.gather_short(c))
@@ -86,8 +88,8 @@ result<std::size_t> encode_in(std::span<char> buffer, const T& msg, bool delimit
 }
 
 template <class T>
-result<std::size_t> encode_in(const sink_ref& to, const T& msg, bool delimited,
-                              const encode_options& options) {
+TFPROTO_PER_ISA result<std::size_t> encode_in(const sink_ref& to, const T& msg, bool delimited,
+                                              const encode_options& options) {
   growing_encoder e(options);
   return finish_in(to, run_encode(msg, delimited, e), e);
 }
@@ -96,7 +98,7 @@ result<std::size_t> encode_in(const sink_ref& to, const T& msg, bool delimited,
 
 /// Fails on a string that is not UTF-8, a missing required field, or a limit.
 template <message T>
-result<std::string> encode(const T& msg, const encode_options& options = {}) {
+TFPROTO_PER_ISA result<std::string> encode(const T& msg, const encode_options& options = {}) {
   return detail::encode_string(msg, false, options);
 }
 
@@ -104,8 +106,8 @@ result<std::string> encode(const T& msg, const encode_options& options = {}) {
 /// returns the size. All of the buffer may be used as working room, so `msg` must not point into
 /// it. Uses no heap, unless the message has a map that is not kept in key order.
 template <message T>
-result<std::size_t> encode_to(const T& msg, detail::output_bytes buffer,
-                              const encode_options& options = {}) {
+TFPROTO_PER_ISA result<std::size_t> encode_to(const T& msg, detail::output_bytes buffer,
+                                              const encode_options& options = {}) {
   return detail::encode_in(buffer.bytes, msg, false, options);
 }
 
@@ -113,19 +115,21 @@ result<std::size_t> encode_to(const T& msg, detail::output_bytes buffer,
 /// may return false to stop. Large strings and tensors are not copied. A message that cannot be
 /// encoded sends nothing.
 template <message T, detail::sink Sink>
-result<std::size_t> encode_to(const T& msg, Sink&& sink, const encode_options& options = {}) {
+TFPROTO_PER_ISA result<std::size_t> encode_to(const T& msg, Sink&& sink,
+                                              const encode_options& options = {}) {
   return detail::encode_in(detail::sink_ref(sink), msg, false, options);
 }
 
 /// Appends to `out`, which `msg` must not point into. A failure leaves it as it was.
 template <message T, std::same_as<std::string> String>
-result<std::size_t> encode_to(const T& msg, String& out, const encode_options& options = {}) {
+TFPROTO_PER_ISA result<std::size_t> encode_to(const T& msg, String& out,
+                                              const encode_options& options = {}) {
   return encode_to(msg, detail::string_sink<String>{&out}, options);
 }
 
 /// The size that `encode` would give, or the error.
 template <message T>
-result<std::size_t> encoded_size(const T& msg, const encode_options& options = {}) {
+TFPROTO_PER_ISA result<std::size_t> encoded_size(const T& msg, const encode_options& options = {}) {
   detail::encoder e(detail::encoder::mode::counting, {}, options);
   const char* c = detail::run_encode(msg, false, e);
   if (c == nullptr) return e.reason();

@@ -82,7 +82,7 @@ bool append_fixed(packed_view<T>& list, packed_view<T> values, memory& from) {
 }
 
 template <simd::varint_kind Kind, class List>
-const char* append_varints(List& list, const char* p, const char* end, decoder& d) {
+TFPROTO_PER_ISA const char* append_varints(List& list, const char* p, const char* end, decoder& d) {
   const std::size_t size = bytes_between(p, end);
   const std::size_t count = simd::count_varints(p, size);
   if (count == 0) return d.fail_packed_varints(p, end);
@@ -95,8 +95,8 @@ const char* append_varints(List& list, const char* p, const char* end, decoder& 
 
 /// `std::vector<bool>` holds bits, so the kernel's bytes pass through the stack.
 template <simd::varint_kind Kind, class Allocator>
-const char* append_varints(std::vector<bool, Allocator>& list, const char* p, const char* end,
-                           decoder& d) {
+TFPROTO_PER_ISA const char* append_varints(std::vector<bool, Allocator>& list, const char* p,
+                                           const char* end, decoder& d) {
   while (p != end) {
     bool values[256];
     std::size_t size = least(sizeof values, bytes_between(p, end));
@@ -185,8 +185,7 @@ template <class Code>
 TFPROTO_INLINE const char* read_dims(typename Code::stored& list, const char* start, const char* p,
                                      const char* end, std::uint32_t tag, decoder& d) {
   std::int64_t sizes[simd::dims_batch];
-  const simd::dims_run run =
-      simd::decode_dims(start, end, d.input_end, static_cast<std::uint8_t>(tag), sizes);
+  const simd::dims_run run = simd::decode_dims(start, end, static_cast<std::uint8_t>(tag), sizes);
   if (run.count == 0 || d.levels == 0) [[unlikely]] {
     return read_run<Code>(list, start, p, end, tag, d);
   }

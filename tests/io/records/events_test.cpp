@@ -32,7 +32,8 @@ struct memory_log {
 
   const std::string& last_event() {
     const std::string file = out.str();
-    for (io::record_reader reader(file); !reader.done();) last = reader.next().value();
+    for (auto reader = io::record_reader::from_bytes(file); !reader.done();)
+      last = reader.next().value();
     return last;
   }
   tf::view::Summary::Value last_value() {
@@ -55,7 +56,7 @@ strings read_on(io::scalar_reader& reader) {
 }
 
 strings scalars_of(const std::string& file) {
-  io::scalar_reader reader{io::record_reader(file)};
+  io::scalar_reader reader{io::record_reader::from_bytes(file)};
   return read_on(reader);
 }
 

@@ -45,7 +45,7 @@ outcome read_on(io::record_reader& reader) {
 }
 
 outcome read(const std::string& file, const io::record_reader_options& options = {}) {
-  io::record_reader reader(file, options);
+  auto reader = io::record_reader::from_bytes(file, options);
   return read_on(reader);
 }
 
@@ -86,7 +86,7 @@ TEST_CASE("records are byte for byte TensorFlow's") {
   const std::string file =
       from_hex("000000000000000029039807d8ea82a2 0300000000000000b099490e6162636e57f121");
   CHECK(written({"", "abc"}) == file);
-  io::record_reader reader(file);
+  auto reader = io::record_reader::from_bytes(file);
   CHECK(reader.next().value().empty());
   CHECK(reader.offset() == 16);
   CHECK(reader.next().value().data() == file.data() + 28);
@@ -116,8 +116,9 @@ TEST_CASE("records of every size come back from a file, a stream and memory") {
 
     const tfproto::detail::stream_handle stream(std::fopen((folder / "file").c_str(), "rb"), true);
     io::record_reader readers[] = {io::record_reader::open(folder / "file").value(),
-                                   io::record_reader(stream.get()), io::record_reader(bytes),
-                                   io::record_reader(bytes, {.compression = format})};
+                                   io::record_reader(stream.get()),
+                                   io::record_reader::from_bytes(bytes),
+                                   io::record_reader::from_bytes(bytes, {.compression = format})};
     for (io::record_reader& reader : readers) {
       const outcome got = read_on(reader);
       CHECK(!got.failure);
@@ -168,7 +169,7 @@ TEST_CASE("a cut and a flipped bit are different errors, after all good records"
     for (int bit = 0; bit < 8; ++bit) {
       std::string damaged = file;
       damaged[at] = static_cast<char>(damaged[at] ^ 1 << bit);
-      io::record_reader reader(damaged);
+      auto reader = io::record_reader::from_bytes(damaged);
       const outcome got = read_on(reader);
       CHECK(got.records == before);
       CHECK(got.failure.value().code() == errc::malformed);
@@ -249,7 +250,7 @@ TEST_CASE("messages are encoded and decoded, and a bad one is passed over") {
   CHECK(writer.close());
 
   const std::string file = out.str();
-  io::record_reader reader(file);
+  auto reader = io::record_reader::from_bytes(file);
   CHECK(reader.next<point>().value().x == 1);
   const std::uint64_t inside = tfproto::decode<point>("\x10\x01\x0a\x05").error().offset();
   CHECK(reader.next<point>().error().offset() == 21 + 12 + inside);
@@ -329,7 +330,7 @@ TEST_CASE("a gzip bomb meets a limit") {
     CHECK(got.failure.value().code() == errc::memory_limit);
     CHECK(got.failure.value().offset() == 20);
   }
-  io::record_reader allowed(bomb, {.max_memory = size});
+  auto allowed = io::record_reader::from_bytes(bomb, {.max_memory = size});
   CHECK(allowed.next());
   CHECK(allowed.next().value().size() == size);
 }
@@ -338,7 +339,7 @@ TEST_CASE("decoding a compressed record draws on the compressed size") {
   std::string empty_points = from_hex("0a00");
   while (empty_points.size() < 8 << 20) empty_points += empty_points;
   const std::string file = written({empty_points}, compression::gzip);
-  CHECK(io::record_reader(file).next<points>().error().code() == errc::memory_limit);
+  CHECK(io::record_reader::from_bytes(file).next<points>().error().code() == errc::memory_limit);
 }
 
 TEST_CASE("the corpus's record files" * doctest::skip(!support::has_shared())) {

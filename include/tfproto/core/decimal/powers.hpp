@@ -125,6 +125,6 @@ class power_table {
 
 /// A template, so that only a program that converts a `T` computes or carries its table.
 template <class T>
-inline constexpr power_table<T> powers_of_ten{};
+TFPROTO_LOCAL inline constexpr power_table<T> powers_of_ten{};
 
 }  // namespace tfproto::detail

@@ -125,7 +125,7 @@ result<std::span<const T>> keep(std::span<const T> values, arena& pool, allowanc
   if (values.empty()) return {};
   if (!budget.spend(values.size(), sizeof(T))) return budget.exceeded();
   T* const room = allocate_array<T>(pool, values.size());
-  if (room == nullptr) return exhausted_arena_error();
+  if (room == nullptr) return arena_error();
   std::memcpy(room, values.data(), values.size_bytes());
   return std::span<const T>(room, values.size());
 }
@@ -194,7 +194,7 @@ inline result<char*> allocate_elements(arena& pool, std::uint64_t count, std::si
                                        std::size_t limit) {
   if (allowance budget(limit); !budget.spend(count, width)) return budget.exceeded();
   void* const room = pool.allocate(most<std::size_t>(convert<std::size_t>(count * width), 1));
-  if (room == nullptr) return exhausted_arena_error();
+  if (room == nullptr) return arena_error();
   return static_cast<char*>(room);
 }
 

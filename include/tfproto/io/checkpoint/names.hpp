@@ -6,7 +6,7 @@
 
 namespace tfproto::detail {
 
-inline constexpr std::string_view object_graph_key = "_CHECKPOINTABLE_OBJECT_GRAPH";
+TFPROTO_LOCAL inline constexpr std::string_view object_graph_key = "_CHECKPOINTABLE_OBJECT_GRAPH";
 
 /// The objects that were saved, each with named children. The first is the root.
 struct object_names {

@@ -37,7 +37,8 @@ inline result<void> snappy_expand(std::string_view in, std::span<char> out) noex
     const std::uint32_t tag = byte_at(p++);
     const std::uint32_t kind = tag & 3;
     std::uint64_t size = (tag >> 2) + 1;
-    const std::uint32_t extra = kind != 0 ? 1U << (kind - 1) : most(tag >> 2, 59U) - 59;
+    const std::uint32_t extra =
+        kind != 0 ? 1U << (kind - 1) : most<std::uint32_t>(tag >> 2, 59) - 59;
     if (extra > bytes_between(p, end)) return snappy_error("it ends inside an element", at);
     std::uint32_t number = 0;
     for (std::uint32_t i = 0; i < extra; ++i) number |= std::uint32_t{byte_at(p++)} << 8 * i;

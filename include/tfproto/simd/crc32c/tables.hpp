@@ -33,7 +33,7 @@ struct crc_byte_tables {
     }
   }
 };
-inline constexpr crc_byte_tables crc_bytes;
+TFPROTO_LOCAL inline constexpr crc_byte_tables crc_bytes;
 
 /// The bytes in each of the three runs that the instruction works on side by side.
 inline constexpr std::size_t crc_run = 512;
@@ -55,6 +55,6 @@ struct crc_skip_table {
            (of[4][r >> 16 & 15] ^ of[5][r >> 20 & 15]) ^ (of[6][r >> 24 & 15] ^ of[7][r >> 28]);
   }
 };
-inline constexpr crc_skip_table crc_skip_run;
+TFPROTO_LOCAL inline constexpr crc_skip_table crc_skip_run;
 
 }  // namespace tfproto::detail::simd

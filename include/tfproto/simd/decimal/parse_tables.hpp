@@ -11,11 +11,11 @@ namespace tfproto::detail::simd {
 inline constexpr std::size_t number_window = 32;
 
 /// The 32 bytes from byte n on end in n bytes of all ones.
-alignas(64) inline constexpr std::uint64_t window_masks[8] = {
+alignas(64) TFPROTO_LOCAL inline constexpr std::uint64_t window_masks[8] = {
     0, 0, 0, 0, UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
 
 /// A shuffle that fills each 64 bits with its lowest byte.
-inline constexpr std::uint8_t spread_low_bytes[16] = {0, 0, 0, 0, 0, 0, 0, 0,
-                                                      8, 8, 8, 8, 8, 8, 8, 8};
+TFPROTO_LOCAL inline constexpr std::uint8_t spread_low_bytes[16] = {0, 0, 0, 0, 0, 0, 0, 0,
+                                                                    8, 8, 8, 8, 8, 8, 8, 8};
 
 }  // namespace tfproto::detail::simd

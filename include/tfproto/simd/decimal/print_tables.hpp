@@ -16,7 +16,7 @@ namespace tfproto::detail::simd {
 /// Places in a record.
 struct record_place {
   /// Of eight digits, the one worth 10^i.
-  static constexpr std::uint8_t digit[8] = {0, 1, 4, 5, 2, 3, 6, 7};
+  TFPROTO_LOCAL static constexpr std::uint8_t digit[8] = {0, 1, 4, 5, 2, 3, 6, 7};
   // Floats only.
   static constexpr std::uint8_t exponent_ones = 8;
   static constexpr std::uint8_t exponent_tens = 9;
@@ -125,7 +125,7 @@ struct digit_thresholds {
 /// A template, so that a table is computed only in a file that uses it. `User` is any template
 /// parameter of the code that does.
 template <class Table, class User = void>
-inline constexpr Table decimal_table{};
+TFPROTO_LOCAL inline constexpr Table decimal_table{};
 
 /// Numbers that are ready to be laid out.
 struct record_block {

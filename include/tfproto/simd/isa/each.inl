@@ -11,8 +11,8 @@
 #include <tfproto/simd/isa/neon.hpp>
 #include <tfproto/simd/isa/sse41.hpp>
 
-#define TFPROTO_KERNEL TFPROTO_TARGET TFPROTO_NOINLINE inline
-#define TFPROTO_STEP TFPROTO_TARGET TFPROTO_INLINE
+#define TFPROTO_KERNEL TFPROTO_LOCAL TFPROTO_TARGET TFPROTO_NOINLINE inline
+#define TFPROTO_STEP TFPROTO_LOCAL TFPROTO_TARGET TFPROTO_INLINE
 
 namespace tfproto::detail::simd {
 inline namespace TFPROTO_SIMD_NAMESPACE {

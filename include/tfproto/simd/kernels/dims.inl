@@ -10,8 +10,8 @@
 ///   lowest allowed  80 01 00 .. 00 08
 ///   highest         ff 7f 00 .. 00 08
 ///   septets joined  300 in the first of three parts, of 28, 28 and 8 bits
-TFPROTO_KERNEL dims_run decode_dims(const char* p, const char* end, const char* /*readable_end*/,
-                                    std::uint8_t tag, std::int64_t* sizes) noexcept {
+TFPROTO_KERNEL dims_run decode_dims(const char* p, const char* end, std::uint8_t tag,
+                                    std::int64_t* sizes) noexcept {
   std::size_t count = 0;
   for (; end - p >= 2 && count < dims_batch && byte_at(p) == tag; ++count) {
     const std::size_t length = byte_at(p + 1);

@@ -43,7 +43,7 @@ struct dim_reader_table {
 
   row of[10] = {};
 };
-inline constexpr dim_reader_table dim_readers;
+TFPROTO_LOCAL inline constexpr dim_reader_table dim_readers;
 
 /// Row n writes a dim whose varint has n bytes, and row 0 one of size 0, at the end of 16 bytes.
 struct dim_writer_table {
@@ -69,6 +69,6 @@ struct dim_writer_table {
 
   row of[11] = {};
 };
-inline constexpr dim_writer_table dim_writers;
+TFPROTO_LOCAL inline constexpr dim_writer_table dim_writers;
 
 }  // namespace tfproto::detail::simd

@@ -38,6 +38,6 @@ struct utf8_pair_table {
   std::uint8_t first_low[16] = {};
   std::uint8_t second_high[16] = {};
 };
-inline constexpr utf8_pair_table utf8_pairs;
+TFPROTO_LOCAL inline constexpr utf8_pair_table utf8_pairs;
 
 }  // namespace tfproto::detail::simd

@@ -16,10 +16,10 @@ struct bit_place_table {
   }
   std::uint64_t of[256 + 1] = {};  // Entries are loaded 16 bytes at a time.
 };
-inline constexpr bit_place_table bit_places;
+TFPROTO_LOCAL inline constexpr bit_place_table bit_places;
 
 /// Shuffles each of eight bytes into all of a 32-bit element.
-inline constexpr std::uint8_t byte_to_element[32] = {
+TFPROTO_LOCAL inline constexpr std::uint8_t byte_to_element[32] = {
     0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 5, 5, 5, 5, 6, 6, 6, 6, 7, 7, 7, 7};
 
 }  // namespace tfproto::detail::simd

@@ -11,11 +11,11 @@ namespace tfproto::detail::simd {
 inline namespace TFPROTO_SIMD_NAMESPACE {
 namespace portable {
 
-inline constexpr char base64_digits[] =
+TFPROTO_LOCAL inline constexpr char base64_digits[] =
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 /// Each byte's value as a digit of either alphabet, or -1.
-inline constexpr auto base64_values = [] {
+TFPROTO_LOCAL inline constexpr auto base64_values = [] {
   struct {
     std::int8_t of[256];
   } values{};

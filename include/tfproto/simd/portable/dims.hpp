@@ -41,8 +41,7 @@ TFPROTO_INLINE const char* decode_dim(const char* p, const char* end, std::uint8
   return p + length;
 }
 
-TFPROTO_NOINLINE inline dims_run decode_dims(const char* p, const char* end,
-                                             const char* /*readable_end*/, std::uint8_t tag,
+TFPROTO_NOINLINE inline dims_run decode_dims(const char* p, const char* end, std::uint8_t tag,
                                              std::int64_t* sizes) noexcept {
   std::size_t count = 0;
   for (; count < dims_batch; ++count) {

@@ -29,7 +29,7 @@ struct attr_type {
   friend bool operator==(const attr_type&, const attr_type&) = default;
 };
 
-inline constexpr std::string_view attr_type_names[][2] = {
+TFPROTO_LOCAL inline constexpr std::string_view attr_type_names[][2] = {
     {"no value", "an empty list"}, {"", "a list of mixed types"}, {"string", "list(string)"},
     {"int", "list(int)"},          {"float", "list(float)"},      {"bool", "list(bool)"},
     {"type", "list(type)"},        {"shape", "list(shape)"},      {"tensor", "list(tensor)"},

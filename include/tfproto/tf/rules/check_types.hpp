@@ -85,7 +85,7 @@ tensor_run declared_run(const tf::basic::OpDef_ArgDef<S>& arg) noexcept {
           .is_ref = arg.is_ref};
 }
 
-inline constexpr tensor_run one_unknown_tensor{.count = 1};
+TFPROTO_LOCAL inline constexpr tensor_run one_unknown_tensor{.count = 1};
 
 /// The number of a node's outputs, or `unknown`. `tensor` is set if `index` is among them.
 template <class S, class O>

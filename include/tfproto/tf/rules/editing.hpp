@@ -51,7 +51,7 @@ result<void> fill_list(List& list, const Sources& sources, [[maybe_unused]] aren
   } else {
     constexpr bool packed = requires { list.bytes(); };
     element* const room = allocate_array<element>(*pool, std::size(sources));
-    if (room == nullptr) return exhausted_arena_error();
+    if (room == nullptr) return arena_error();
     std::size_t count = 0;
     for (const auto& source : sources) {
       element* const next = ::new (room + count++) element{};
@@ -108,7 +108,7 @@ result<void> put_entries(map_view<Key, Value>& into,
   using entry = map_entry<Key, Value>;
   if (entries.empty()) return {};
   entry* const room = allocate_array<entry>(*pool, into.size() + entries.size());
-  if (room == nullptr) return exhausted_arena_error();
+  if (room == nullptr) return arena_error();
   std::size_t count = 0;
   for (const entry& old : into) ::new (room + count++) entry(old);
   for (const entry& added : entries) {
@@ -129,7 +129,7 @@ template <class Key, class Value, class Test>
 result<void> remove_entries(map_view<Key, Value>& from, arena* pool, Test unwanted) {
   using entry = map_entry<Key, Value>;
   entry* const room = allocate_array<entry>(*pool, from.size());
-  if (room == nullptr) return exhausted_arena_error();
+  if (room == nullptr) return arena_error();
   std::size_t count = 0;
   for (const entry& old : from) {
     if (!unwanted(old)) ::new (room + count++) entry(old);

@@ -1,0 +1,59 @@
+# These are about flags and linking, of which the sanitizers' build would show nothing new.
+if get_option('b_sanitize') != 'none' or cpp.get_argument_syntax() != 'gcc'
+  subdir_done()
+endif
+
+engine_flags = ['-fno-exceptions', '-fno-rtti', '-ffast-math', '-Wpedantic']
+test(
+  'engine',
+  executable(
+    'engine_test',
+    ['engine_test.cpp', '../support/main.cpp'],
+    cpp_args: [engine_flags, '-DDOCTEST_CONFIG_NO_EXCEPTIONS_BUT_WITH_ALL_ASSERTS'],
+    link_args: '-ffast-math',
+    dependencies: [tfproto_json_dep, zlib_dep, doctest_dep],
+    build_by_default: false,
+  ),
+)
+
+if host_machine.system() == 'linux'
+  plugin = shared_module(
+    'plugin',
+    'plugin.cpp',
+    dependencies: tfproto_dep,
+    override_options: ['optimization=0'],
+    build_by_default: false,
+  )
+  test_programs += {
+    'name': 'plugin',
+    'sources': files('plugin_test.cpp'),
+    'dependencies': dependency('dl'),
+    'env': {'TFPROTO_PLUGIN': plugin.full_path()},
+    'depends': plugin,
+  }
+endif
+
+if host_machine.system() == 'linux' and host_machine.cpu_family() == 'x86_64'
+  # Of two copies of an inline function, the linker keeps the first.
+  old_cpu_objects = []
+  foreach name, flags : {'wide': ['-mavx2'], 'plain': []}
+    old_cpu_objects += static_library(
+      'old_cpu_' + name,
+      'old_cpu.cpp',
+      cpp_args: flags,
+      dependencies: tfproto_dep,
+      build_by_default: false,
+    ).extract_all_objects(recursive: false)
+  endforeach
+  old_cpu = executable('old_cpu', objects: old_cpu_objects, link_language: 'cpp', build_by_default: false)
+  test('old_cpu', bash, args: [files('old_cpu_test.sh'), old_cpu])
+endif
+
+# scripts/bare_metal.sh compiles these itself. They are here for compile_commands.json.
+static_library(
+  'bare_metal',
+  files('empty_board.cpp', 'stack_use.cpp'),
+  include_directories: '../../examples',
+  dependencies: tfproto_dep,
+  build_by_default: false,
+)
