@@ -58,6 +58,7 @@ def measure_code(cxx: str, peers: Path, prefix: Path, scratch: Path) -> None:
         "runtime": ["footprint/baseline.cpp", "-DBENCH_USES_RUNTIME"],
         "views": ["footprint/round_trip.cpp"],
         "owning": ["footprint/round_trip.cpp", "-DBENCH_OWNING"],
+        "views, -fno-exceptions": ["footprint/round_trip.cpp", "-fno-exceptions"],
         "tfproto.hpp": ["footprint/include_all.cpp"],
         "libprotobuf": ["peers/round_trip.cpp", "-isystem", str(peers), *headers],
     }
@@ -81,6 +82,8 @@ def measure_code(cxx: str, peers: Path, prefix: Path, scratch: Path) -> None:
         size = linked_kb(name)
         emit(at_most(("code", name, "size over empty"), "kB", size - empty, limit))
         emit(at_most(("code", name, "size over std::string"), "kB", size - runtime))
+    name = "views, -fno-exceptions"
+    emit(at_most(("code", name, "size over empty"), "kB", linked_kb(name) - empty, 60))
     for name, times in (("views", 1.5), ("owning", 1.5), ("tfproto.hpp", 1)):
         row = at_most(("code", name, "compile"), "s", seconds[name], times)
         emit(row | {"others": {"libprotobuf": seconds["libprotobuf"]}, "against": ["libprotobuf"]})

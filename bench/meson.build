@@ -52,7 +52,11 @@ harness_dep = declare_dependency(
 wire = files('ours/decode.cpp', 'ours/encode.cpp')
 json = files('ours/json_read.cpp', 'ours/json_write.cpp')
 ours = {}
-foreach suffix, args : {'': [], '_with_saved_model': ['-DBENCH_WITH_SAVED_MODEL']}
+foreach suffix, args : {
+  '': [],
+  '_with_saved_model': ['-DBENCH_WITH_SAVED_MODEL'],
+  '_compact': ['-DTFPROTO_COMPACT'],
+}
   views = static_library(
     'views' + suffix,
     wire,
@@ -79,17 +83,18 @@ endforeach
 executable(
   'heap_use',
   files('harness/counting_heap.cpp', 'harness/main.cpp', 'harness/memory.cpp'),
+  files('ours/linear.cpp'),
   cpp_args: '-DBENCH_COUNTS_HEAP',
   link_whole: ours[''],
-  dependencies: harness_dep,
+  dependencies: [harness_dep, tfproto_dep, simdjson_dep],
 )
 
 executable(
   'extras',
-  files('harness/main.cpp', 'ours/records.cpp', 'ours/tensors.cpp'),
+  files('harness/main.cpp', 'ours/linear.cpp', 'ours/records.cpp', 'ours/tensors.cpp'),
   cpp_args: '-DBENCH_EXTRAS',
   link_whole: ours[''],
-  dependencies: [harness_dep, tfproto_dep],
+  dependencies: [harness_dep, tfproto_dep, simdjson_dep],
 )
 
 # footprint.py compiles these itself. They are here for compile_commands.json.

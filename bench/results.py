@@ -36,11 +36,14 @@ TIMED = [*PEERS, "memcpy", "simdjson"]
 # A section's title, and the keys of `others` that it has as columns.
 SECTIONS = {
     "speed": ("The ten workloads", TIMED),
+    "compact": ("The compact codec", TIMED),
     "files": ("Your graphs", TIMED),
     "models": ("Other graphs and a SavedModel", TIMED),
     "small": ("Small tensors", TIMED),
     "scaling": ("A tenth of the time at ten times the size", ["at 1x", "memcpy loses"]),
     "memory-scaling": ("A tenth of the memory at ten times the size", ["at 1x"]),
+    "linear": ("Hostile inputs: a tenth of the time at ten times the size", ["at 1x"]),
+    "memory-linear": ("Hostile inputs: a tenth of the memory at ten times the size", ["at 1x"]),
     "memory": ("Allocations and memory of one decode", [*PEERS, "input"]),
     "code": ("Code size and compile time", ["libprotobuf"]),
     "tool": ("The tool's memory", ["input"]),

@@ -16,6 +16,8 @@ Sections:
   --small       tensors of 16 and 1,000 elements
   --scaling     time and memory at ten times each size
   --guards      --models --small --scaling
+  --linear      time and memory of hostile inputs, at ten times their size
+  --compact     the wire format with TFPROTO_COMPACT
   --memory      allocations and peak memory of a decode
   --code        code size and compile time
   --tool        the tool's memory while it converts a 1 GB graph
@@ -64,12 +66,17 @@ while (($#)); do
     --rounds | --loop) [[ ${2-} =~ ^[1-9][0-9]{0,5}$ ]] || die "$1 needs a number above 0" ;;
   esac
   case $1 in
-    --speed | --models | --small | --memory | --code | --tool | --tensors | --records | --clang)
+    --speed | --models | --small | --memory | --code | --tool | --tensors | --records | --clang | \
+      --compact)
       add_section "${1#--}"
       ;;
     --scaling) add_section scaling memory-scaling ;;
+    --linear) add_section linear memory-linear ;;
     --guards) add_section models small scaling memory-scaling ;;
-    --all) add_section speed clang models small scaling memory-scaling memory code tool tensors records ;;
+    --all)
+      add_section speed clang compact models small scaling memory-scaling linear memory-linear \
+        memory code tool tensors records
+      ;;
     -w | --workload) add_list workload "$2" && shift ;;
     -o | --operation) add_list operation "$2" && shift ;;
     --rounds) options+=("rounds=$2") && shift ;;
@@ -151,7 +158,8 @@ program_of() {
     clang) program=(clang++-19 timing) ;;
     models) program=("$cxx" timing_with_saved_model) ;;
     memory*) program=("$cxx" heap_use) ;;
-    tensors | records) program=("$cxx" extras) ;;
+    compact) program=("$cxx" timing_compact) ;;
+    tensors | records | linear) program=("$cxx" extras) ;;
     *) program=("$cxx" timing) ;;
   esac
 }

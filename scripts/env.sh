@@ -64,10 +64,10 @@ need_build_tools() {
     zlib1g-dev
 }
 
-# libprotobuf and protoc are the tests' oracles.
+# libprotobuf and protoc are the tests' oracles. qemu-user stands in for older CPUs.
 need_test_tools() {
   need_build_tools
-  need_apt protobuf-compiler libprotobuf-dev python3
+  need_apt protobuf-compiler libprotobuf-dev python3 locales qemu-user
 }
 
 # configure FOLDER [OPTION...]: sets up a Meson build. It is done again when the options change,

@@ -33,7 +33,9 @@ ninja -C build -j "$(job_count)" "${generated[@]}" >&2
 folders=$("$root/scripts/bench.sh" --configure)
 status=0
 while read -r folder; do
-  run-clang-tidy-19 -quiet -j "$(job_count)" -p "$folder" -extra-arg=-Wno-error \
+  mkdir -p "$folder/lint"
+  python3 scripts/first_commands.py <"$folder/compile_commands.json" >"$folder/lint/compile_commands.json"
+  run-clang-tidy-19 -quiet -j "$(job_count)" -p "$folder/lint" -extra-arg=-Wno-error \
     '/(bench|examples|tests|tools)/.*\.cpp$' || status=1
 done <<<"build"$'\n'"$folders"
 exit $status

@@ -15,13 +15,15 @@ section find_section(const std::string& name) {
 #ifdef BENCH_COUNTS_HEAP
       {"memory", bench::memory_section},
       {"memory-scaling", bench::memory_scaling_section},
+      {"memory-linear", bench::linear_section},
 #elif defined(BENCH_EXTRAS)
       {"tensors", bench::tensors_section},
       {"records", bench::records_section},
+      {"linear", bench::linear_section},
 #else
       {"speed", bench::speed_section},     {"files", bench::files_section},
       {"models", bench::models_section},   {"small", bench::small_section},
-      {"scaling", bench::scaling_section},
+      {"scaling", bench::scaling_section}, {"compact", bench::compact_section},
 #endif
   };
   bench::require(sections.contains(name), "no such section in this program");

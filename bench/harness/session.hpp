@@ -36,6 +36,7 @@ struct session {
 
 /// The sections. To add one, write a function that prints rows and list it in main.cpp.
 void speed_section(session& run);
+void compact_section(session& run);
 void files_section(session& run);
 void models_section(session& run);
 void small_section(session& run);
@@ -46,5 +47,7 @@ void records_section(session& run);
 /// These two need the program that is linked with counting_heap.cpp.
 void memory_section(session& run);
 void memory_scaling_section(session& run);
+/// This is in both.
+void linear_section(session& run);
 
 }  // namespace bench

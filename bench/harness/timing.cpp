@@ -99,6 +99,15 @@ void speed_section(session& run) {
   }
 }
 
+void compact_section(session& run) {
+  if (run.operations.empty()) run.operations = {"decode", "encode"};
+  for (const char* name : {"tokens", "shapes", "graph", "examples"}) {
+    if (std::optional<workload> load = run.standard("compact", name)) {
+      time_workload(run, "compact", std::move(*load), no_target);
+    }
+  }
+}
+
 void files_section(session& run) {
   for (const std::filesystem::path& path : run.files) {
     run.attempt({"files", path.string()}, [&] {

@@ -8,3 +8,14 @@ if cpp.get_argument_syntax() == 'gcc' and cpp.check_header('boost/pfr/core.hpp')
     timeout: 600,
   )
 endif
+
+test(
+  'refused_calls',
+  executable(
+    'refused_calls',
+    'refused_calls.cpp',
+    dependencies: tfproto_dep,
+    override_options: ['optimization=0'],
+    build_by_default: false,
+  ),
+)

@@ -40,6 +40,21 @@ struct Culprit {
   tfproto::oneof<tfproto::alt<"two words", 2, bool>> wrong;
 #elif defined(VIEW_OF_TEMPORARY)    // view_of_a_temporary | deleted
   std::string_view text;
+#elif defined(NOT_AN_AGGREGATE)     // Culprit | must be an aggregate struct
+  Culprit() {}
+#elif defined(UNSUPPORTED_KEY)      // wrong | key must be an integer, bool or string
+  tfproto::map<float, int> wrong;
+#elif defined(ANNOTATED_TWICE)      // wrong | annotated twice
+  std::int32_t wrong = 0;
+  using proto = fields<field<&Culprit::wrong, 5>, field<&Culprit::wrong, 6>>;
+#elif defined(PLAIN_CHAR)           // wrong | type is not supported
+  char wrong = 0;
+#elif defined(NO_SUCH_ALTERNATIVE)  // wrong | no alternative of this name
+  tfproto::oneof<tfproto::alt<"right", 2, tfproto::box<Culprit>>> choice;
+  bool chosen() const { return get_if<"wrong">(choice) != nullptr; }
+#elif defined(OWNER_IN_ARENA)       // Culprit | must not own memory
+  std::string name;
+  const Culprit* next = nullptr;
 #endif
 };
 

@@ -130,7 +130,9 @@ TEST_CASE("entries are ordered by their keys' bytes, and the last of equal keys 
       entries.push_back({key, expected[key] = static_cast<int>(entries.size())});
     }
     tfproto::detail::memory from(nullptr, SIZE_MAX, true);
-    entries.resize(tfproto::detail::order_entries(entries.data(), count, from, nullptr));
+    entries.resize(tfproto::detail::order_entries(
+        tfproto::detail::typed_entries<decltype(entries)::value_type>{entries.data()}, count, from,
+        nullptr));
     CHECK(same_entries(entries, expected));
   }
 }

@@ -63,13 +63,23 @@ void describe_message(const pb::Descriptor& type, std::vector<std::string>& line
   for (int i = 0; i < type.nested_type_count(); ++i) describe_message(*type.nested_type(i), lines);
 }
 
+std::unique_ptr<pb::Message> new_message(const std::string& type) {
+  static const schema tensorflow(support::source_path("schema/tensorflow.binpb"));
+  static pb::DynamicMessageFactory factory;
+  const pb::Descriptor* found = tensorflow.pool.FindMessageTypeByName(type);
+  if (found == nullptr) found = pb::DescriptorPool::generated_pool()->FindMessageTypeByName(type);
+  REQUIRE(found != nullptr);
+  return std::unique_ptr<pb::Message>(factory.GetPrototype(found)->New());
+}
+
 }  // namespace
 
+bool accepts(const std::string& type, const std::string& bytes) {
+  return new_message(type)->ParseFromString(bytes);
+}
+
 std::string deterministic(const std::string& type, const std::string& bytes) {
-  static const schema tensorflow(support::source_path("schema/tensorflow.binpb"));
-  pb::DynamicMessageFactory factory;
-  const std::unique_ptr<pb::Message> msg(
-      factory.GetPrototype(tensorflow.pool.FindMessageTypeByName(type))->New());
+  const std::unique_ptr<pb::Message> msg = new_message(type);
   REQUIRE(msg->ParseFromString(bytes));
   std::string out;
   {

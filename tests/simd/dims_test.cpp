@@ -98,7 +98,7 @@ TEST_CASE("dims kernels handle a shape with unknown, empty and usual sizes") {
   decodes(wire, wire.size(), dims);
   for (const auto& v : ONE_LANE_VERSIONS(decode_dims)) {
     std::int64_t found[dims_batch];
-    CHECK(v.call(nullptr, nullptr, nullptr, 0x12, found).count == 0);
+    CHECK(v.call(nullptr, nullptr, 0x12, found).count == 0);
   }
 }
 

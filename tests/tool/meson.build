@@ -1,11 +1,12 @@
-foreach name : ['cases', 'check', 'convert', 'inspect', 'records', 'tensors']
+foreach name : ['cases', 'check', 'convert', 'inspect', 'limits', 'names',  'records', 'tensors']
   test(
     'tool_' + name,
     bash,
     args: [files(name + '_test.sh'), tool_exe],
     env: test_env,
-    # It starts the tool a thousand times. The corpus test runs the same code in one process.
-    suite: name == 'convert' ? 'unsanitized' : [],
+    # One starts the tool a thousand times, which the corpus test does in one process. The other caps
+    # its address space.
+    suite: name in ['convert', 'limits'] ? 'unsanitized' : [],
     timeout: 300,
   )
 endforeach

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "readers.hpp"
+#include "support/capped.hpp"
 
 namespace models {
 namespace {
@@ -98,6 +99,7 @@ TEST_CASE("the keys of slices, by OrderedCode's rules") {
 }
 
 TEST_CASE("an entry that lies about its place or size") {
+  const support::capped cap;
   CHECK(read_one(tf::DT_INT16, {2}, "abcd").value().tensor_content == "abcd");
   fails(read_one(tf::DT_INT16, {2}, "abcd", number(4, 1)), errc::truncated, "the tensor ends at 5");
   fails(read_one(tf::DT_INT16, {2}, "abcd", number(4, INT64_MAX)), errc::truncated, "cut off");

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "forge.hpp"
+#include "support/capped.hpp"
 #include "support/guarded_buffer.hpp"
 
 namespace models {
@@ -123,7 +124,6 @@ TEST_CASE("a corrupt table") {
   fails(listing(one_block(entry + fixed(0x40000000U))), errc::malformed, "too short");
   fails(listing(one_block("")), errc::malformed, "too short");
   fails(listing(one_block(block_of(entry), 2)), errc::unsupported, "compression 2");
-  fails(listing(one_block(from_hex("ffffffff0f 00 61"), 1)), errc::malformed, "cannot expand");
   fails(listing(table_forge().list("a", varint(0) + varint(~0ULL)).finish()), errc::malformed,
         "outside the file");
   fails(listing(table_forge().add("a", block_of(entry)).list("b", varint(0) + varint(13)).finish()),
@@ -132,6 +132,18 @@ TEST_CASE("a corrupt table") {
         errc::malformed, "out of order");
   fails(listing(string(40, '\x7f') + fixed(0xdb4775248b80fb57ULL)), errc::malformed, "footer");
   fails(listing(one_block(block_of(entry)).substr(0, 60)), errc::truncated, "cut off");
+}
+
+TEST_CASE("a Snappy bomb is not expanded") {
+  // One literal byte, and then copies of 64 bytes in three: the most that the format can do.
+  constexpr std::size_t copies = 1'200'000;
+  string bomb = varint(1 + 64 * copies) + from_hex("0061");
+  const string copy = from_hex("fe0100");
+  for (std::size_t i = 0; i < copies; ++i) bomb += copy;
+  const string table = one_block(bomb, 1);
+  const support::capped cap;
+  fails(listing(table), errc::memory_limit, "max_memory");
+  fails(listing(one_block(from_hex("ffffffff0f 00 61"), 1)), errc::malformed, "cannot expand");
 }
 
 TEST_CASE("keys that grow with the square of the file's size meet the memory limit") {
