@@ -43,13 +43,14 @@ static bool passes() {
                   .mood = Mood::cross,
                   .extra = tfproto::choose<"real">(0.1),
                   .marks = decltype(Note::marks)::over(marks),
-                  .any = {.type_url = "/google.protobuf.Value", .value = "\x20\x01"}};
+                  .any = {.type_url = "a/google.protobuf.Value", .value = "\x20\x01"}};
   constexpr auto types = tfproto::types<tfproto::wkt::view::Value>;
   return tfproto::to_json(*back).value_or("").ends_with(",15360,16384]}") &&
-         tfproto::to_text(note, {.single_line = true}).value_or("").find("mood: cross real: 0.1") != std::string::npos &&
+         tfproto::to_text(note, {.single_line = true}).value_or("").find("mood: cross real: 0.1") !=
+             std::string::npos &&
          tfproto::to_json(note, {.types = types}).value_or("") ==
              "{\"text\":\"a line of more than thirty-two bytes, \xc3\xa9\",\"mood\":\"cross\","
-             R"("real":0.1,"marks":{"a":1,"b":2},"any":{"@type":"/google.protobuf.Value","value":true}})" &&
+             R"("real":0.1,"marks":{"a":1,"b":2},"any":{"@type":"a/google.protobuf.Value","value":true}})" &&
          note.extra.name() == "real" && !tfproto::decode<Note>("\x0a\x01\xff", pool);
 }
 

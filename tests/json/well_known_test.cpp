@@ -82,6 +82,8 @@ TEST_CASE("Any is opened against the caller's types") {
 }
 
 TEST_CASE("an Any of an unknown type is an error that names it, or travels as bytes") {
+  CHECK(tfproto::to_json(wkt::Any{"/pets.Cat", ""}, {.types = known}).error().code() ==
+        tfproto::errc::unknown_type);
   const wkt::Any dog{"x/pets.Dog", from_hex("fbff")};
   const auto refused = tfproto::to_json(dog, {.types = known});
   CHECK(refused.error().code() == errc::unknown_type);

@@ -38,7 +38,9 @@ inline char* print_mask_path(std::string_view path, char* c, json_writer& w) {
 TFPROTO_NOINLINE inline char* print_any(std::string_view url, std::string_view bytes, char* c,
                                         json_writer& w) {
   if (url.empty() && bytes.empty()) return json_writer::literal(c, "{}");
-  const message_type* type = url.find('/') != nowhere ? w.settings.types.find(url) : nullptr;
+  // As in reading, something must come before the last slash.
+  const std::size_t slash = url.rfind('/');
+  const message_type* type = slash != nowhere && slash != 0 ? w.settings.types.find(url) : nullptr;
   if (type == nullptr && !w.settings.unknown_any_as_bytes) {
     return fail_unknown_any(w, error::no_offset, url, any_options);
   }

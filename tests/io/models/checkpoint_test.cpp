@@ -64,7 +64,7 @@ TEST_CASE("a prefix, any of its files, or its folder") {
     CHECK(checkpoint::open(sample_path(path)).value().read("tiles"));
   }
   for (const char* path : {"linear", "linear/saved_model.pb", "linear/variables"}) {
-    CHECK(checkpoint::open(sample_path(path)).value().find("dense/bias"));
+    CHECK(checkpoint::open(sample_path(path))->find("dense/bias"));
   }
   fails(checkpoint::open(sample_path("bundle/other")), errc::not_found, "other.index");
   fails(checkpoint::open(sample_path("linear/assets")), errc::not_found, "no checkpoint");
@@ -178,7 +178,7 @@ TEST_CASE("the corpus's checkpoints" * doctest::skip(!support::has_shared())) {
     const std::size_t start = manifest.rfind('\n', at) + 1;
     const string path = support::shared_path("corpus/" + manifest.substr(start, at - start));
     check_against(checkpoint::open(path).value(), path + ".expected.tsv");
-    CHECK(checkpoint::open(fs::path(path).parent_path()).value().entries().size() ==
+    CHECK(checkpoint::open(fs::path(path).parent_path())->entries().size() ==
           checkpoint::open(path)->entries().size());
   }
   CHECK(seen >= 20);

@@ -57,7 +57,7 @@ TEST_CASE("meta graphs by tag, in the text format") {
   CHECK(ids.shape.unknown_rank());
   CHECK(get_if<"coo_sparse">(ids.message->encoding)->values_tensor_name == "ids/values:0");
   fails(model.find_meta_graph({"gpu"}), errc::not_found, "{serve,gpu} {serve}");
-  CHECK(model.variables().value().entries().empty());
+  CHECK(model.variables()->entries().empty());
 }
 
 TEST_CASE("an asset's name stays inside the folder") {
@@ -184,7 +184,7 @@ TEST_CASE("the corpus's SavedModels, and the kind of each item" *
     if (fs::exists(listing)) check_against(model.variables().value(), listing);
     // Its checkpoint leaves the names to the model.
     if (path.ends_with("tfx_keras")) {
-      CHECK(model.variables().value().find("Adam/iter").value().key ==
+      CHECK(model.variables()->find("Adam/iter").value().key ==
             "optimizer/iter/.ATTRIBUTES/VARIABLE_VALUE");
     }
   }

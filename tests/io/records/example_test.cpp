@@ -42,7 +42,9 @@ TEST_CASE_TEMPLATE("features are read as C++ values", Example, tf::Example, tf::
   CHECK(tf::get_feature<std::vector<int>>(example, "i").value() == std::vector{-1, 300});
   CHECK(tf::get_feature<std::span<const std::int64_t>>(example, "i").value()[1] == 300);
   CHECK(tf::get_feature<std::vector<double>>(example, "f").value() == std::vector{0.5, 2.0});
-  CHECK(tf::get_feature<tfproto::packed_view<float>>(example, "f").value()[1] == 2);
+  if constexpr (tfproto::detail::little_endian || !std::is_same_v<Example, tf::Example>) {
+    CHECK(tf::get_feature<tfproto::packed_view<float>>(example, "f").value()[1] == 2);
+  }
   CHECK(tf::get_feature<std::vector<std::string>>(example, "s").value()[1] == "\xff");
   CHECK(tf::get_feature<std::vector<std::string_view>>(example, "s").value()[0] == "a");
   CHECK(tf::get_feature<integers>(example, "none").value().empty());
