@@ -14,6 +14,7 @@ foreach name, arguments : examples
     executable(
       name,
       name + '.cpp',
+      cpp_args: compact,
       dependencies: tfproto_json_dep,
       override_options: ['optimization=0'],
       build_by_default: false,

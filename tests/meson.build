@@ -23,6 +23,9 @@ if protoc.found()
 endif
 bash = find_program('bash')
 
+# For tests of what lies above the wire format. It halves their time to compile.
+compact = '-DTFPROTO_COMPACT'
+
 # Each folder adds its programs: a name, sources, and optionally dependencies, flags, an optimization
 # level, extra environment, and targets that the program runs.
 test_programs = []

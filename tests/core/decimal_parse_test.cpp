@@ -14,9 +14,11 @@
 #include <tfproto/core/decimal/parse.hpp>
 
 #include "support/guarded_buffer.hpp"
+#include "support/standard_text.hpp"
 
 namespace {
 
+using support::standard_text;
 namespace detail = tfproto::detail;
 using detail::number_status;
 
@@ -82,18 +84,6 @@ void check_rounding(const std::string& text) {
     CAPTURE(text);
     REQUIRE(parse<T>(text).status == number_status::out_of_range);
   }
-}
-
-/// std::to_chars takes subnormals for zero if the program is linked with -ffast-math.
-template <class T, class... Format>
-std::string standard_text(T value, Format... format) {
-  std::fenv_t saved;
-  std::fegetenv(&saved);
-  std::fesetenv(FE_DFL_ENV);
-  char buffer[1500];
-  char* const end = std::to_chars(buffer, buffer + sizeof buffer, value, format...).ptr;
-  std::fesetenv(&saved);
-  return {buffer, end};
 }
 
 /// The exact mean of the value with these bits and the next one up, with 1100 decimal places.

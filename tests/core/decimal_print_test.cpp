@@ -1,7 +1,6 @@
 #include <doctest/doctest.h>
 
 #include <bit>
-#include <cfenv>
 #include <charconv>
 #include <cstddef>
 #include <cstdint>
@@ -15,9 +14,11 @@
 #include <tfproto/core/decimal/print_integer.hpp>
 
 #include "support/guarded_buffer.hpp"
+#include "support/standard_text.hpp"
 
 namespace {
 
+using support::standard_text;
 namespace detail = tfproto::detail;
 
 template <class T>
@@ -25,18 +26,6 @@ std::string printed(T value) {
   static support::guarded_buffer buffer(48);
   char* const out = buffer.tail(48);
   return {out, detail::print_decimal(out, value)};
-}
-
-/// std::to_chars takes subnormals for zero if the program is linked with -ffast-math.
-template <class T, class... Format>
-std::string standard_text(T value, Format... format) {
-  std::fenv_t saved;
-  std::fegetenv(&saved);
-  std::fesetenv(FE_DFL_ENV);
-  char buffer[1500];
-  char* const end = std::to_chars(buffer, buffer + sizeof buffer, value, format...).ptr;
-  std::fesetenv(&saved);
-  return {buffer, end};
 }
 
 /// std::to_chars's shortest digits, laid out by the rule of %g.

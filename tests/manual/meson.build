@@ -16,7 +16,7 @@ samples_exe = executable(
     depfile: 'samples.d',
     command: [python, '-B', samples_script, 'extract', '@OUTPUT@', '@DEPFILE@'],
   ),
-  cpp_args: cpp.get_supported_arguments('-Wpedantic'),
+  cpp_args: [cpp.get_supported_arguments('-Wpedantic'), compact],
   dependencies: [tfproto_json_dep, zlib_dep],
   override_options: ['optimization=0'],
   build_by_default: false,

@@ -28,6 +28,7 @@ head -c 8M /dev/zero | gzip >zeros.gz
     tensors repeats.pbtxt --type TensorProto -o repeats.npy
   [[ ! -e repeats.npy ]]
   refuses 1 --max-memory records bomb.gz
+  refuses 1 'size limit of 1048576 bytes; see the option --max-size' convert - --max-size 1MiB </dev/zero
 )
 
 # Half of each default. That of memory is 32 MiB whatever the input, which is stricter still.

@@ -1,9 +1,9 @@
 # The codec has two forms, and the same tests hold for both.
-foreach name, compact : {'wire': '0', 'wire_compact': '1'}
+foreach name, form : {'wire': '0', 'wire_compact': '1'}
   test_programs += {
     'name': name,
     'sources': files('all.cpp'),
-    'cpp_args': '-DTFPROTO_COMPACT=' + compact,
+    'cpp_args': '-DTFPROTO_COMPACT=' + form,
   }
 endforeach
 

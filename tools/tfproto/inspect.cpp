@@ -265,7 +265,7 @@ void inspect_message(input opened, const inspect_options& options, output& out) 
 
 void inspect(const inspect_options& options) {
   using enum io::file_kind;
-  input in(options.input.path);
+  input in(options.input);
   output out(options.output);
   report text(out);
   const bool records = in.kind == tfrecord || in.kind == events || in.kind == gzip ||

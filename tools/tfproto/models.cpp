@@ -89,7 +89,7 @@ std::vector<named_tensor> checkpoint_tensors(const io::checkpoint& saved, const 
 }
 
 source open_message(const source_options& options) {
-  input in(options.path);
+  input in(options);
   if (in.kind != io::file_kind::checkpoint || !options.type.empty())
     return {std::move(in), options};
   const io::checkpoint saved = open_checkpoint(in, options);

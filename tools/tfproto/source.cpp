@@ -46,17 +46,20 @@ tfproto::result<std::string> to_wire(const tfproto::message_type& type, format f
 
 }  // namespace
 
-input::input(const std::string& path) : name(path == "-" ? "standard input" : path) {
+input::input(const source_options& options)
+    : name(options.path == "-" ? "standard input" : options.path) {
   using tfproto::io::file_kind;
+  const std::string& path = options.path;
+  const tfproto::io::file_options limit{options.limits.max_size};
   if (path == "-") {
-    file = expect(tfproto::io::file::read(stdin), name);
+    file = expect(tfproto::io::file::read(stdin, limit), name);
   } else {
     on_disk = true;
     kind = expect(tfproto::io::detect_file(path), name);
     if (kind == file_kind::checkpoint) return;
     const std::filesystem::path found =
         expect(tfproto::detail::message_file(path, "tensorflow.SavedModel"), name);
-    file = expect(tfproto::io::file::open(found), name);
+    file = expect(tfproto::io::file::open(found, limit), name);
     on_disk = tfproto::detail::is_file(found);
     if (found != path) {
       name = found.string();

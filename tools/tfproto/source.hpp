@@ -24,7 +24,7 @@ struct source_options {
 
 /// What a path holds, before anything is decoded.
 struct input {
-  explicit input(const std::string& path);
+  explicit input(const source_options& options);
 
   /// For messages: the path, or "standard input".
   std::string name;
@@ -38,7 +38,7 @@ struct input {
 /// Opens the file, finds its type, and turns JSON or text into the wire format.
 class source {
  public:
-  explicit source(const source_options& options) : source(input(options.path), options) {}
+  explicit source(const source_options& options) : source(input(options), options) {}
   source(input opened, const source_options& options);
   /// A message that the tool has made.
   source(std::string name, const tfproto::message_type& type, std::string bytes)

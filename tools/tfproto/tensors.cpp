@@ -162,7 +162,7 @@ void tensors(const tensors_options& options) {
   if (!target.empty() && !target.ends_with(".npy") && !target.ends_with(".safetensors")) {
     throw usage_error("-o must name a .npy or .safetensors file; without it, tensors are listed");
   }
-  input opened(options.input.path);
+  input opened(options.input);
   if (const auto saved = open_variables(opened, options.input)) {
     return present_variables(*saved, options);
   }

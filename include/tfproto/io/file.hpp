@@ -1,7 +1,7 @@
 // The bytes of a whole file.
 #pragma once
 
-#include <tfproto/core/failure.hpp>
+#include <tfproto/core/limits.hpp>
 #include <tfproto/core/result.hpp>
 
 #include <cerrno>
@@ -33,8 +33,15 @@ __declspec(dllimport) int __stdcall CloseHandle(void*);
 
 namespace tfproto {
 namespace io {
+
+struct file_options {
+  /// Of what has to be copied, such as a pipe, which may never end. A mapped file has no limit.
+  std::size_t max_size = default_max_size;
+};
+
 class file;
-}
+
+}  // namespace io
 
 namespace detail {
 
@@ -133,13 +140,13 @@ namespace io {
 /// where they are when it is moved. A mapped file must not be shortened while it is open.
 class file {
  public:
-  static result<file> open(const std::filesystem::path& path) {
-    return detail::open_as(path, detail::file_access::either);
+  static result<file> open(const std::filesystem::path& path, const file_options& options = {}) {
+    return detail::open_as(path, detail::file_access::either, options.max_size);
   }
 
   /// The rest of an open stream, such as `stdin`.
-  static result<file> read(std::FILE* stream) {
-    return take(stream, detail::file_access::either, SIZE_MAX);
+  static result<file> read(std::FILE* stream, const file_options& options = {}) {
+    return take(stream, detail::file_access::either, options.max_size);
   }
 
   file() = default;

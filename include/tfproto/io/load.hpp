@@ -190,8 +190,7 @@ result<T> load_file(const std::filesystem::path& path, const load_options& optio
                 "tfproto: a view would outlive the file; keep an io::file, and call load_bytes");
   const result<std::filesystem::path> found = detail::message_file(path, descriptor<T>().full_name);
   if (!found) return found.error();
-  const result<file> opened =
-      detail::open_as(*found, detail::file_access::either, options.max_size);
+  const result<file> opened = file::open(*found, {options.max_size});
   if (!opened) return opened.error();
   return detail::load_message<T>(detail::name_of_file(*found), opened->bytes(), nullptr, options);
 }

@@ -20,7 +20,7 @@ class saved_model {
     const std::string name = detail::name_of_file(*found);
     saved_model made;
     made.folder_ = found->has_parent_path() ? found->parent_path() : ".";
-    result<file> opened = detail::open_as(*found, detail::file_access::either, options.max_size);
+    result<file> opened = file::open(*found, {options.max_size});
     if (opened) made.file_ = std::move(*opened);
     const result<void> read =
         opened ? made.read<detail::lazy_borrowing<Lazy>>(name, made.file_.bytes(), options)

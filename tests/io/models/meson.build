@@ -1,5 +1,6 @@
 test_programs += {
   'name': 'models',
+  'cpp_args': compact,
   'sources': files(
     'checkpoint_test.cpp',
     'hostile_test.cpp',

@@ -1,1 +1,1 @@
-test_programs += {'name': 'tf_rules', 'sources': files('all.cpp')}
+test_programs += {'name': 'tf_rules', 'cpp_args': compact, 'sources': files('all.cpp')}
