@@ -40,8 +40,6 @@ class random_messages {
   }
 
  private:
-  using enum tfproto::field_type;
-
   std::uint64_t below(std::uint64_t limit) { return random_() % limit; }
   std::uint64_t of_any_length() { return random_() >> below(64) ^ (below(4) == 0 ? ~0ULL : 0); }
 
@@ -96,6 +94,7 @@ class random_messages {
 
   /// One value; without a tag if `at` is 0.
   std::string one(const tfproto::field_descriptor& field, std::uint32_t at, int levels) {
+    using enum tfproto::field_type;
     switch (field.type) {
       case message:
         return delimited(at, next(field.message_type(), levels - 1));
