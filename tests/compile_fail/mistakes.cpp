@@ -40,7 +40,7 @@ struct Culprit {
   tfproto::oneof<tfproto::alt<"two words", 2, bool>> wrong;
 #elif defined(VIEW_OF_TEMPORARY)    // view_of_a_temporary | deleted
   std::string_view text;
-#elif defined(NOT_AN_AGGREGATE)     // Culprit | must be an aggregate struct
+#elif defined(NOT_AN_AGGREGATE)     // not_an_aggregate_struct | deleted
   Culprit() {}
 #elif defined(UNSUPPORTED_KEY)      // wrong | key must be an integer, bool or string
   tfproto::map<float, int> wrong;

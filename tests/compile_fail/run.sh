@@ -16,7 +16,7 @@ sed -n 's|^#.*if defined(\([A-Z_]*\)) *// \(.*\) [|] \(.*\)|\1 \2 \3|p' "$source
     output=$(LC_ALL=C "$@" -std=c++20 -fsyntax-only "-D$mistake" "$source_file" 2>&1) || true
     # Quoted source lines do not count: the compiler's own words must have the names.
     said=$(printf '%s\n' "$output" | grep -v '^ *[0-9]* |' || true)
-    [ "$mistake" != VIEW_OF_TEMPORARY ] || said=$output
+    [ "$words" != deleted ] || said=$output
     if [ "$(printf '%s\n' "$said" | grep -c 'error: ')" -eq 1 ] &&
       [ "$(printf '%s\n' "$said" | grep -cv '^In file included from\|^  *from ')" -le "$longest" ] &&
       printf '%s\n' "$said" | grep 'error: ' | grep -qF "$words" &&

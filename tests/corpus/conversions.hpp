@@ -95,22 +95,19 @@ inline void check_view(const item& file, const std::string& wire) {
 }
 
 template <class... Messages>
-bool check_as_one_of(const item& file) {
-  const std::string wire = file.is_text ? read_file(file.path + ".expected.binpb")
-                                        : oracle::deterministic(file.type, read_file(file.path));
-  check_view(file, wire);
+bool check_as_one_of(const item& file, const std::string& wire) {
   return ((tfproto::descriptor<Messages>().full_name == file.type &&
            (check_owning<Messages>(file, wire), true)) ||
           ...);
 }
 
-inline bool check_item(const item& file) {
-  INFO(file.path);
+/// False if the type is not among those that are also checked as owning messages.
+inline bool check_if_owning(const item& file, const std::string& wire) {
   return check_as_one_of<
       tf::ApiDefs, tf::CheckpointState, tf::ConfigProto, tf::CostGraphDef, tf::Example,
       tf::FingerprintDef, tf::GraphDebugInfo, tf::GraphDef, tf::KernelList, tf::MetaGraphDef,
       tf::OpList, tf::RunMetadata, tf::SavedModel, tf::SequenceExample, tf::StepStats, tf::Summary,
-      tf::TensorProto, tf::serving::PredictRequest, tf::serving::PredictResponse>(file);
+      tf::TensorProto, tf::serving::PredictRequest, tf::serving::PredictResponse>(file, wire);
 }
 
 }  // namespace corpus

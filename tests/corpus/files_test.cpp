@@ -2,6 +2,17 @@
 #include "conversions.hpp"
 
 namespace corpus {
+namespace {
+
+bool check_item(const item& file) {
+  INFO(file.path);
+  const std::string wire = file.is_text ? read_file(file.path + ".expected.binpb")
+                                        : oracle::deterministic(file.type, read_file(file.path));
+  check_view(file, wire);
+  return check_if_owning(file, wire);
+}
+
+}  // namespace
 
 TEST_CASE("the repository's graph") {
   CHECK(check_item({support::source_path("tests/data/small_graph.pb"), "tensorflow.GraphDef"}));

@@ -4,9 +4,11 @@
 #include <google/protobuf/dynamic_message.h>
 #include <google/protobuf/io/coded_stream.h>
 #include <google/protobuf/io/zero_copy_stream_impl_lite.h>
+#include <google/protobuf/text_format.h>
 
 #include <algorithm>
 #include <memory>
+#include <set>
 #include <sstream>
 #include <support/bytes.hpp>
 
@@ -63,6 +65,32 @@ void describe_message(const pb::Descriptor& type, std::vector<std::string>& line
   for (int i = 0; i < type.nested_type_count(); ++i) describe_message(*type.nested_type(i), lines);
 }
 
+/// Of a map's entries with one key, the last counts. Generated code sees to that as it reads, but
+/// some releases' DynamicMessage does not.
+void drop_replaced_entries(pb::Message& msg) {
+  const pb::Reflection& reflection = *msg.GetReflection();
+  std::vector<const pb::FieldDescriptor*> fields;
+  reflection.ListFields(msg, &fields);
+  for (const pb::FieldDescriptor* field : fields) {
+    if (field->message_type() == nullptr) continue;
+    if (!field->is_repeated()) {
+      drop_replaced_entries(*reflection.MutableMessage(&msg, field));
+      continue;
+    }
+    std::set<std::string> keys;
+    for (int i = reflection.FieldSize(msg, field); i-- != 0;) {
+      pb::Message& element = *reflection.MutableRepeatedMessage(&msg, field, i);
+      drop_replaced_entries(element);
+      if (!field->is_map()) continue;
+      std::string key;
+      pb::TextFormat::PrintFieldValueToString(element, field->message_type()->map_key(), -1, &key);
+      if (keys.insert(key).second) continue;
+      reflection.SwapElements(&msg, field, i, reflection.FieldSize(msg, field) - 1);
+      reflection.RemoveLast(&msg, field);
+    }
+  }
+}
+
 std::unique_ptr<pb::Message> new_message(const std::string& type) {
   static const schema tensorflow(support::source_path("schema/tensorflow.binpb"));
   static pb::DynamicMessageFactory factory;
@@ -81,6 +109,7 @@ bool accepts(const std::string& type, const std::string& bytes) {
 std::string deterministic(const std::string& type, const std::string& bytes) {
   const std::unique_ptr<pb::Message> msg = new_message(type);
   REQUIRE(msg->ParseFromString(bytes));
+  drop_replaced_entries(*msg);
   std::string out;
   {
     pb::io::StringOutputStream stream(&out);

@@ -29,13 +29,15 @@ std::size_t prefixes_read(const std::string& whole, Read read) {
   return count;
 }
 
-/// A few kB, with tensors, maps and functions in it.
+/// Some random nodes.
 std::string sample_graph() {
   support::random_messages random(7);
   std::string bytes;
   while (bytes.size() < 1500) {
-    const std::string more = random.next(tfproto::descriptor<tf::GraphDef>());
-    if (more.size() < 700) bytes += more;
+    const std::string node = random.next(tfproto::descriptor<tf::NodeDef>());
+    if (node.size() < 128 || node.size() > 500) continue;
+    bytes += {'\x0a', static_cast<char>(node.size() | 0x80), static_cast<char>(node.size() >> 7)};
+    bytes += node;
   }
   return bytes;
 }
@@ -50,8 +52,17 @@ TEST_CASE("random messages of every built-in type survive every format") {
     for (int round = 0; round < 6; ++round) {
       const std::string bytes = random.next(type->descriptor());
       INFO(file.type, " ", support::to_hex(bytes.substr(0, 2000)));
+      const std::string wire = oracle::deterministic(file.type, bytes);
       write_random(bytes);
-      owning += check_item(file) ? 1U : 0U;
+      owning += check_if_owning(file, wire) ? 1U : 0U;
+
+      // The tool doubts a type whose singular fields come twice, so it gets the plain form.
+      std::string plain;
+      const tfproto::detail::string_sink<std::string> append{&plain};
+      must(calls_of(*type).normalize(bytes, tfproto::detail::sink_ref(append), {}));
+      CHECK(bool(plain == wire));
+      write_random(plain);
+      check_view(file, wire);
     }
   }
   CHECK(tool::built_in_types().size() > 200);
@@ -77,11 +88,10 @@ TEST_CASE("a prefix of JSON is refused, and one of text unless it ends after a f
         }) == 0);
 
   // Each node ends with a brace and a line feed, after either of which the text is whole.
-  const tf::GraphDef nodes{.node = graph.node};
-  REQUIRE(!nodes.node.empty());
-  CHECK(prefixes_read(must(tfproto::to_text(nodes)), [](std::string_view prefix) {
+
+  CHECK(prefixes_read(must(tfproto::to_text(graph)), [](std::string_view prefix) {
           return tfproto::from_text<tf::GraphDef>(prefix);
-        }) == 2 * nodes.node.size() - 1);
+        }) == 2 * graph.node.size() - 1);
 }
 
 }  // namespace corpus

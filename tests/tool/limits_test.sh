@@ -19,16 +19,16 @@ head -c 8M /dev/zero | gzip >zeros.gz
 
 (
   ulimit -v $((256 * 1024)) -t 10
-  refuses 1 'memory limit of 467108864 bytes; see the option --max-memory' convert nodes.pb --type GraphDef
+  refuses 1 'memory limit of 467108864 bytes; see --max-memory' convert nodes.pb --type GraphDef
   refuses 1 'claims 2147483632 bytes' convert length.pb --type TensorProto
   for deep in deep.pb deep.json deep.pbtxt; do
-    refuses 1 'depth limit of 100; see the option --max-depth' convert $deep --type FullTypeDef
+    refuses 1 'depth limit of 100; see --max-depth' convert $deep --type FullTypeDef
   done
-  refuses 1 'memory limit of 2147483648 bytes; see the option --max-memory' \
+  refuses 1 'memory limit of 2147483648 bytes; see --max-memory' \
     tensors repeats.pbtxt --type TensorProto -o repeats.npy
   [[ ! -e repeats.npy ]]
   refuses 1 --max-memory records bomb.gz
-  refuses 1 'size limit of 1048576 bytes; see the option --max-size' convert - --max-size 1MiB </dev/zero
+  refuses 1 'size limit of 1048576 bytes; see --max-size' convert - --max-size 1MiB </dev/zero
 )
 
 # Half of each default. That of memory is 32 MiB whatever the input, which is stricter still.

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Names from a file stay text in every output, and the user's locale changes nothing.
+# Names from a file stay text in every output, and never become paths.
 # shellcheck source=tests/tool/lib.sh
 source "$(dirname "$0")/lib.sh"
 
@@ -14,6 +14,7 @@ graph=('ödd names.pbtxt' --type GraphDef)
 same "$(tfproto convert "${graph[@]}")" \
   '{"node":[{"name":"../../x\t\"\\\r\n\u001b[2J\u009b","op":"Const","attr":{"value":{"tensor":{"dtype":"DT_FLOAT","floatVal":[1.5]}}}}]}'
 same "$(tfproto tensors "${graph[@]}" | awk -F '\t' '{ print NF, $2 }')" '3 DT_FLOAT'
+echo 'node { name: "in\033[2J" op: "Placeholder" }' >>"${graph[0]}"
 for command in tensors inspect 'inspect --dot' check 'convert --to text'; do
   # shellcheck disable=SC2086  # a command and its flags
   tfproto $command "${graph[@]}" >shown 2>&1 || [[ $command == check ]]

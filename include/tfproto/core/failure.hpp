@@ -38,7 +38,7 @@ class phrase {
 
   std::string_view text() const noexcept { return {data_, convert<std::size_t>(value_)}; }
 
-  void print_quoted(text_cursor& out) const noexcept {
+  TFPROTO_COLD void print_quoted(text_cursor& out) const noexcept {
     constexpr std::size_t longest = 96;
     std::size_t shown = 0;
     out.put("\"");

@@ -276,7 +276,7 @@ TFPROTO_NOINLINE token parse_map(typename Code::stored& held, token t, json_read
 
 /// Reads a field's value into its empty member.
 template <class Slot>
-token parse_field(void* msg, token t, json_reader& r) {
+TFPROTO_PER_ISA token parse_field(void* msg, token t, json_reader& r) {
   using code = typename Slot::code;
   [[maybe_unused]] auto& held = Slot::member_of(msg);
   if constexpr (is_map(code::how)) {

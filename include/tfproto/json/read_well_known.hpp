@@ -95,7 +95,7 @@ TFPROTO_NOINLINE inline token parse_any(std::string& url, std::string& bytes, to
 
 /// Reads a Value, whose fields are: null, number, string, bool, struct and list.
 template <class T>
-token parse_kind(T& msg, token t, json_reader& r) {
+TFPROTO_PER_ISA token parse_kind(T& msg, token t, json_reader& r) {
   using list = slots_of<T>;
   switch (r.peek(t)) {
     case 'n':

@@ -11,7 +11,7 @@ namespace tfproto::detail {
 using number_room = char[48];
 
 template <class T>
-std::string_view spell_integer(number_room& room, T value) noexcept {
+TFPROTO_PER_ISA std::string_view spell_integer(number_room& room, T value) noexcept {
   return {room, bytes_between(room, print_decimal(room, value))};
 }
 
@@ -27,8 +27,9 @@ std::string_view spell_real(number_room& room, unsigned_of<sizeof(T)> bits) noex
 }
 
 /// Spells a number, bool or enum from the value that the wire format holds.
-inline std::string_view spell_number(number_room& room, const field_descriptor& field,
-                                     std::uint64_t value) noexcept {
+TFPROTO_PER_ISA inline std::string_view spell_number(number_room& room,
+                                                     const field_descriptor& field,
+                                                     std::uint64_t value) noexcept {
   using enum field_type;
   switch (field.type) {
     case float32:

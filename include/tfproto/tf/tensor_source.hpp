@@ -119,8 +119,8 @@ inline result<void> validate_bools(std::string_view bytes) noexcept {
 }
 
 /// Whether `content` holds exactly `count` values of a dtype that is valid.
-inline result<void> validate_content(std::string_view content, tf::DataType dtype,
-                                     std::uint64_t count) noexcept {
+TFPROTO_PER_ISA inline result<void> validate_content(std::string_view content, tf::DataType dtype,
+                                                     std::uint64_t count) noexcept {
   const std::size_t size = tf::dtype_size(dtype);
   if (size == 0 ? !is_string_list(content, count)
                 : content.size() % size != 0 || content.size() / size != count) {
@@ -131,7 +131,7 @@ inline result<void> validate_content(std::string_view content, tf::DataType dtyp
   return dtype == tf::DT_BOOL ? validate_bools(content) : result<void>();
 }
 
-inline result<void> validate_tensor_dtype(tf::DataType dtype) noexcept {
+TFPROTO_PER_ISA inline result<void> validate_tensor_dtype(tf::DataType dtype) noexcept {
   if (dtype_info(dtype).kind != dtype_kind::none) return {};
   if (dtype == tf::DT_INVALID) return make_error(errc::invalid_argument, {"no dtype is set"});
   if (tf::is_valid(dtype)) {

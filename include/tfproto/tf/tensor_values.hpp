@@ -133,8 +133,8 @@ concept spannable = tf::tensor_element<T> && !std::is_same_v<T, std::string>;
 
 /// The values where they lie if they can be, or else in the arena if there is one.
 template <class T>
-result<std::span<const T>> span_values(const tensor_source& source, arena* pool,
-                                       std::size_t limit) {
+TFPROTO_PER_ISA result<std::span<const T>> span_values(const tensor_source& source, arena* pool,
+                                                       std::size_t limit) {
   if (source.count == 0) return {};
   const std::size_t units = units_of<T>(source.dtype);
   const T* whole = nullptr;
@@ -171,8 +171,8 @@ namespace tfproto::tf {
 /// bfloat16 and float8, and `std::int32_t` reads int4, uint8 or qint32. A `std::string_view` points
 /// into the tensor.
 template <tensor_element T, class Storage>
-result<std::vector<T>> tensor_values(const basic::TensorProto<Storage>& tensor,
-                                     const tensor_options& options = {}) {
+TFPROTO_PER_ISA result<std::vector<T>> tensor_values(const basic::TensorProto<Storage>& tensor,
+                                                     const tensor_options& options = {}) {
   const result<detail::tensor_source> source = detail::locate_as<T>(tensor);
   if (!source) return source.error();
   const auto fits = detail::afford(*source, detail::units_of<T>(source->dtype) * sizeof(T),
@@ -194,8 +194,9 @@ result<std::vector<T>> tensor_values(const basic::TensorProto<Storage>& tensor,
 /// many of its elements were written. On an error, none were.
 template <class Storage, class Buffer, class T = detail::element_of<Buffer>>
   requires(tensor_element<T> && !std::is_const_v<T>)
-result<std::size_t> tensor_values_into(const basic::TensorProto<Storage>& tensor, Buffer&& out,
-                                       const tensor_options& options = {}) {
+TFPROTO_PER_ISA result<std::size_t> tensor_values_into(const basic::TensorProto<Storage>& tensor,
+                                                       Buffer&& out,
+                                                       const tensor_options& options = {}) {
   const result<detail::tensor_source> source = detail::locate_as<T>(tensor);
   if (!source) return source.error();
   const std::size_t units = detail::units_of<T>(source->dtype);
@@ -220,7 +221,7 @@ result<std::size_t> tensor_values_into(const basic::TensorProto<Storage>& tensor
 /// The values where they lie, with no copy. The error is `errc::unsupported` unless all are stored,
 /// as exactly `T`, and aligned for it; in a view, that is a matter of their place in the input.
 template <detail::spannable T, class Storage>
-result<std::span<const T>> tensor_span(const basic::TensorProto<Storage>& tensor) {
+TFPROTO_PER_ISA result<std::span<const T>> tensor_span(const basic::TensorProto<Storage>& tensor) {
   const result<detail::tensor_source> source = detail::locate_as<T>(tensor);
   if (!source) return source.error();
   return detail::span_values<T>(*source, nullptr, 0);
@@ -228,8 +229,9 @@ result<std::span<const T>> tensor_span(const basic::TensorProto<Storage>& tensor
 
 /// The same, but values that cannot be read in place are expanded into the arena.
 template <detail::spannable T, class Storage>
-result<std::span<const T>> tensor_span(const basic::TensorProto<Storage>& tensor, arena& pool,
-                                       const tensor_options& options = {}) {
+TFPROTO_PER_ISA result<std::span<const T>> tensor_span(const basic::TensorProto<Storage>& tensor,
+                                                       arena& pool,
+                                                       const tensor_options& options = {}) {
   const result<detail::tensor_source> source = detail::locate_as<T>(tensor);
   if (!source) return source.error();
   return detail::span_values<T>(*source, &pool,

@@ -129,4 +129,9 @@ TFPROTO_PER_ISA result<void> merge(T& msg, detail::input<T> in, arena& pool,
   return detail::merge_bytes(msg, in.bytes, &pool, options, false);
 }
 
+/// A message is an aggregate struct, or a class that lists its members with `all_fields`.
+template <class T, class... Arguments>
+  requires(!message<T>)
+void decode(Arguments&&... not_an_aggregate_struct) = delete;
+
 }  // namespace tfproto

@@ -9,7 +9,7 @@ namespace tfproto::detail {
 /// Lengthens a `packed_view`, which then lives in the arena, and returns the new bytes.
 template <class T>
 TFPROTO_INLINE char* extend_packed(packed_view<T>& list, std::size_t bytes, memory& from) {
-  std::span<const char> all = list.bytes();
+  std::span<const char> all(list.bytes().data(), list.bytes().size());
   char* room = from.extend(all, bytes);
   list = packed_view<T>::from_bytes({all.data(), all.size()});
   return room;
@@ -61,7 +61,7 @@ bool append_fixed(std::vector<T, Allocator>& list, packed_view<T> values, memory
     const auto part = packed_view<T>::from_bytes(left.substr(0, cached));
     if (list.empty()) list.reserve(values.size());
     list.resize(list.size() + part.size());
-    part.copy_to(std::span(list).last(part.size()));
+    part.copy_to({list.data() + (list.size() - part.size()), part.size()});
     left.remove_prefix(part.bytes().size());
   }
   return true;

@@ -31,7 +31,7 @@ TFPROTO_COLD inline bool keep_unknown(unknown_fields_view* into, std::string_vie
   if (kept == nullptr) return false;
 
   if (stable && kept->empty()) {
-    *kept = bytes;
+    *kept = {bytes.data(), bytes.size()};
   } else if (stable && bytes.data() != from.begin && kept->data() + kept->size() == bytes.data()) {
     *kept = {kept->data(), kept->size() + bytes.size()};
   } else {

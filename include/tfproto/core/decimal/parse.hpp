@@ -99,7 +99,8 @@ TFPROTO_NOINLINE parsed_number parse_json_float(const char* p, const char* end, 
 /// An integer may have any spelling whose exact value is whole, such as 2e3 or 4.0. A float or
 /// double is rounded once, to nearest: to zero if it is tiny, but infinity is out of range.
 template <class T>
-inline parsed_number parse_json_number(const char* p, const char* end, T& value) noexcept {
+TFPROTO_PER_ISA inline parsed_number parse_json_number(const char* p, const char* end,
+                                                       T& value) noexcept {
   if constexpr (std::is_floating_point_v<T>) {
     return parse_json_float(p, end, value);
   } else {
