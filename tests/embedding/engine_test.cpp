@@ -9,7 +9,8 @@
 #include <tfproto/wkt/api.hpp>
 #include <tfproto/wkt/descriptor.hpp>
 
-#if defined(__GNUC__) && (defined(__cpp_exceptions) || defined(__cpp_rtti) || !defined(__FAST_MATH__))
+#if defined(__GNUC__) && \
+    (defined(__cpp_exceptions) || defined(__cpp_rtti) || !defined(__FAST_MATH__))
 #error "this test needs an engine's flags"
 #endif
 
@@ -70,8 +71,8 @@ std::string json_of(const std::string& narrow, const std::string& wide) {
 }
 
 std::string text_of(const std::string& narrow, const std::string& wide) {
-  return "narrow: " + narrow + "\nwide: " + wide + "\n" + times(count, "narrows: " + narrow + "\n") +
-         times(count, "wides: " + wide + "\n");
+  return "narrow: " + narrow + "\nwide: " + wide + "\n" +
+         times(count, "narrows: " + narrow + "\n") + times(count, "wides: " + wide + "\n");
 }
 
 void expect_all_formats(const std::string& wire, const std::string& json, const std::string& text) {

@@ -15,11 +15,9 @@ from pages import ROOT, all_pages, blocks_of, prose_of
 NOT_API = {
     "all_fields": {"entries", "complete"},
     "enum_descriptor": {"dense", "is_unsigned"},
-    "extension": {"holder"},
     "field_descriptor": {"bits", "key_bits", "max_bytes", "max_count"},
     "fields": {"entries", "complete"},
     "oneof": {"alternatives"},
-    "shape_ref": {"listed"},
 }
 # What the standard library's requirements dictate.
 STANDARD = {"begin", "end", "iterator", "const_iterator", "value_type", "error_type"}

@@ -10,37 +10,38 @@ namespace tfproto {
 namespace detail {
 
 template <class T>
-struct TFPROTO_PER_ISA calls_for{
-    static result<void> send(const T& msg, const sink_ref& to, std::uint32_t max_depth){
-        const result<std::size_t> sent = encode_in(
-            to, msg, false, {.max_depth = max_depth, .max_size = SIZE_MAX, .allow_partial = true});
-return sent ? result<void>() : sent.error();
-}  // namespace detail
+struct TFPROTO_PER_ISA calls_for {
+  static result<void> send(const T& msg, const sink_ref& to, std::uint32_t max_depth) {
+    const result<std::size_t> sent = encode_in(
+        to, msg, false, {.max_depth = max_depth, .max_size = SIZE_MAX, .allow_partial = true});
+    return sent ? result<void>() : sent.error();
+  }
 
-static result<void> normalize(std::string_view bytes, const sink_ref& to,
-                              const decode_options& options) {
-  arena pool;
-  const result<T> msg = decode_bytes<T>(bytes, &pool, options);
-  return msg ? send(*msg, to, options.max_depth) : msg.error();
-}
+  static result<void> normalize(std::string_view bytes, const sink_ref& to,
+                                const decode_options& options) {
+    arena pool;
+    const result<T> msg = decode_bytes<T>(bytes, &pool, options);
+    return msg ? send(*msg, to, options.max_depth) : msg.error();
+  }
 
-static char* write_json(std::string_view bytes, char* c, json_writer& w,
-                        const decode_options& options) {
-  arena pool;
-  const result<T> msg = decode_bytes<T>(bytes, &pool, options);
-  return msg ? print_message(*msg, c, w) : w.fail(msg.error());
-}
+  static char* write_json(std::string_view bytes, char* c, json_writer& w,
+                          const decode_options& options) {
+    arena pool;
+    const result<T> msg = decode_bytes<T>(bytes, &pool, options);
+    return msg ? print_message(*msg, c, w) : w.fail(msg.error());
+  }
 
-static token read_json(const sink_ref& to, token t, json_reader& r) {
-  T msg{};
-  const borrowed_arena pool(r);
-  const token after = parse_message(*start_value(&msg), t, r);
-  const result<void> sent = after != nullptr ? send(msg, to, r.settings.max_depth) : result<void>();
-  if (sent) return after;
-  r.fail(sent.error());
-  return r.place(t);
-}
-};  // namespace tfproto
+  static token read_json(const sink_ref& to, token t, json_reader& r) {
+    T msg{};
+    const borrowed_arena pool(r);
+    const token after = parse_message(*start_value(&msg), t, r);
+    const result<void> sent =
+        after != nullptr ? send(msg, to, r.settings.max_depth) : result<void>();
+    if (sent) return after;
+    r.fail(sent.error());
+    return r.place(t);
+  }
+};
 
 }  // namespace detail
 
