@@ -4,7 +4,8 @@ set -euo pipefail
 # shellcheck source=scripts/env.sh
 source "$(dirname "$0")/env.sh"
 
-all=(wire json text tensors records table snappy kernels)
+# `compact` is `wire` with the compact codec.
+all=(wire compact json text tensors records table snappy kernels)
 build=$root/build/fuzz
 
 usage() {
@@ -63,7 +64,7 @@ flags = -O1 -gline-tables-only -Wall -Wextra -Wconversion -Wshadow -Wundef -Wped
 sanitize = -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 rule compile
   command = clang++-19 -std=c++20 $flags $sanitize -D_GLIBCXX_ASSERTIONS -DTFPROTO_WITH_ZLIB $
-    -I../../include -I../../tests -MD -MF $out.d -c $in -o $out
+    $defines -I../../include -I../../tests -MD -MF $out.d -c $in -o $out
   depfile = $out.d
   deps = gcc
   description = Compiling $out
@@ -92,14 +93,15 @@ END
     case $name in
       json) libraries=-lsimdjson ;;
       records) libraries=-lz ;;
-      wire)
+      wire | compact)
         objects+=$(printf ' wire/%s.o' oracle "${generated[@]}")
         # shellcheck disable=SC2016 # For Ninja and the shell that it starts.
         libraries='-Wl,-rpath,\$$ORIGIN/../protobuf/lib,--as-needed'
         libraries+=' protobuf/lib/libprotobuf.so protobuf/lib/libabsl_*.so protobuf/lib/libstdc++.so'
         ;;
     esac
-    echo "build $name/fuzzer.o: compile ../../tests/fuzz/$name.cpp"
+    echo "build $name/fuzzer.o: compile ../../tests/fuzz/${name/compact/wire}.cpp"
+    [[ $name != compact ]] || echo '  defines = -DTFPROTO_COMPACT'
     echo "build $name/fuzzer: link $objects"
     echo "  libraries = $libraries"
   done
@@ -116,7 +118,7 @@ samples() {
 seed() {
   local folder=$build/$1/seeds file line count=0 patterns lines=() convert=(cat)
   case $1 in
-    wire) patterns=(-name '*.pb' -o -name '*.binpb') ;;
+    wire | compact) patterns=(-name '*.pb' -o -name '*.binpb') ;;
     json) patterns=(-name '*.expected.json') ;;
     text) patterns=(-name '*.pbtxt' -o -name '*.binpb') ;;
     tensors) patterns=(-path '*/tensors/*.pb') ;;
@@ -135,7 +137,7 @@ seed() {
   done < <(samples "${patterns[@]}")
 
   case $1 in
-    wire)
+    wire | compact)
       lines=(every.txtpb)
       convert=("$cache/protobuf/bin/protoc" "--descriptor_set_in=$root/schema/tensorflow.binpb"
         "-I$root/tests/fuzz" --encode=fuzz.Every every.proto)
@@ -177,7 +179,7 @@ fuzz() {
 need_build_tools
 need_apt clang-19 libclang-rt-19-dev llvm-19
 mkdir -p "$build"
-if [[ " ${names[*]} " == *" wire "* ]]; then
+if [[ " ${names[*]} " =~ \ (wire|compact)\  ]]; then
   need_protobuf || die "the wire fuzzer needs libprotobuf 35"
   ln -sfn "$cache/protobuf" "$build/protobuf"
 fi

@@ -61,17 +61,9 @@ void check_value(const std::string& text, T expected) {
   check_bits<T>(text, bits_of(expected));
 }
 
-/// The bits that std::from_chars gives, or those of zero or infinity. It does not say which way a
-/// number is out of range, but the spelling of each one here does.
 template <class T>
 std::uint64_t oracle(const std::string& text) {
-  using format = detail::float_format<T>;
-  T value{};
-  if (std::from_chars(text.data(), text.data() + text.size(), value).ec == std::errc{}) {
-    return bits_of(value);
-  }
-  const bool tiny = text.starts_with("0.") || text.find("e-") != std::string::npos;
-  return (text[0] == '-' ? format::sign_bit : 0) | (tiny ? 0 : format::infinity);
+  return bits_of(support::standard_value<T>(text));
 }
 
 template <class T>

@@ -61,8 +61,7 @@ void check_bits(std::uint64_t pattern) {
 
 template <class T>
 void check_around(const std::string& text) {
-  T value{};
-  std::from_chars(text.data(), text.data() + text.size(), value);
+  const T value = support::standard_value<T>(text);
   const std::uint64_t bits = std::bit_cast<detail::unsigned_of<sizeof(T)>>(value);
   for (std::uint64_t i = 0; i < 5; ++i) check_bits<T>(bits + i - 2);
 }

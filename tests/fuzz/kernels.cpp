@@ -75,12 +75,11 @@ void varints(bytes in) {
 
 void dims(bytes in) {
   const auto tag = static_cast<std::uint8_t>(in.empty() ? 0x12 : in[0] & 0x7f);
-  const char* const readable_end = in.data() + in.size();
   const char* const end =
-      readable_end - fuzz::dice(in) % 2 * (fuzz::dice(in) / 2 % (in.size() + 1));
+      in.data() + in.size() - fuzz::dice(in) % 2 * (fuzz::dice(in) / 2 % (in.size() + 1));
   same_on_all(ONE_LANE_VERSIONS(decode_dims), [&](auto kernel) {
     std::vector<std::int64_t> sizes(simd::dims_batch);
-    const simd::dims_run run = kernel(in.data(), end, readable_end, tag, sizes.data());
+    const simd::dims_run run = kernel(in.data(), end, tag, sizes.data());
     return front_of(sizes, run.count) + std::to_string(run.next - in.data());
   });
   const auto sizes = values_in<std::int64_t>(in.substr(0, 8 * simd::dims_batch));

@@ -154,7 +154,7 @@ void check_scalars(std::string_view in, const io::record_reader_options& options
                    const contents& expected) {
   std::size_t end = 0;
   for (const contents::record& record : expected.records) end += record.data.size() + 16;
-  io::scalar_reader scalars{io::record_reader(in, options)};
+  io::scalar_reader scalars{io::record_reader::from_bytes(in, options)};
   for (std::size_t count = 0; !scalars.done(); ++count) {
     fuzz::require(count <= end / 4, "the scalars do not end");
     const result<io::scalar> next = scalars.next();
@@ -186,7 +186,7 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const contents expected = contents_of(in, format);
 
   const fuzz::heap_gauge gauge;
-  io::record_reader reader(in, options);
+  auto reader = io::record_reader::from_bytes(in, options);
   check_reader(reader, expected, [] { return false; });
   // The reader's block, and zlib's window and tables.
   gauge.require_within(format == compression::none ? 0 : detail::byte_queue::block_size + 65536);

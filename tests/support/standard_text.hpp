@@ -1,8 +1,9 @@
-// The standard library's spelling of a number, as an oracle.
+// The standard library's spelling and reading of a number, as an oracle.
 #pragma once
 
 #include <cfenv>
 #include <charconv>
+#include <cstdlib>
 #include <string>
 
 namespace support {
@@ -17,6 +18,16 @@ std::string standard_text(T value, Format... format) {
   char* const end = std::to_chars(buffer, buffer + sizeof buffer, value, format...).ptr;
   std::fesetenv(&saved);
   return {buffer, end};
+}
+
+/// Zero or infinity if it is out of range. Not every library has std::from_chars for floats.
+template <class T>
+T standard_value(const std::string& text) {
+  if constexpr (sizeof(T) == sizeof(float)) {
+    return std::strtof(text.c_str(), nullptr);
+  } else {
+    return std::strtod(text.c_str(), nullptr);
+  }
 }
 
 }  // namespace support
