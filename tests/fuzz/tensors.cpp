@@ -13,7 +13,8 @@ namespace {
 
 using namespace tfproto;
 
-constexpr tf::tensor_options limited{.max_memory = 1 << 16};
+constexpr std::size_t memory_limit = 1 << 16;
+constexpr tf::tensor_options limited{.max_memory = memory_limit};
 
 /// The elements' bits, or each string after its length.
 template <class Values>
@@ -48,7 +49,7 @@ result<std::vector<T>> read_as(both tensor) {
   const fuzz::heap_gauge gauge;
   result<std::vector<T>> values = tf::tensor_values<T>(tensor.owned, limited);
   // A string rounds its room up.
-  gauge.require_within(limited.max_memory * (std::is_same_v<T, std::string> ? 2 : 1) + 64);
+  gauge.require_within(memory_limit * (std::is_same_v<T, std::string> ? 2 : 1) + 64);
   const result<std::vector<T>> viewed = tf::tensor_values<T>(tensor.view, limited);
   if (!fuzz::agree(values, viewed)) {
     fuzz::require_readable(values.error());
