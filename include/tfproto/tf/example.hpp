@@ -117,13 +117,13 @@ auto make(const Values& values) {
     const std::string_view one = values;
     return make(std::span(&one, 1));
   } else {
-    using value = std::remove_cvref_t<decltype(*std::begin(values))>;
+    using value = std::iter_value_t<decltype(std::begin(values))>;
     static_assert(one_value<value> || std::is_convertible_v<value, std::string_view>,
                   "tfproto: a feature is made of numbers or strings");
     tf::Feature feature;
     auto& list = set<list_name<value>()>(feature.kind).value;
     list.reserve(std::size(values));
-    for (const auto& each : values) {
+    for (const value& each : values) {
       list.push_back(convert<item_t<std::remove_cvref_t<decltype(list)>>, decltype(each)>(each));
     }
     return feature;
