@@ -16,12 +16,14 @@ sed -n 's|^#.*if defined(\([A-Z_]*\)) *// \(.*\) [|] \(.*\)|\1 \2 \3|p' "$source
     output=$(LC_ALL=C "$@" -std=c++20 -fsyntax-only "-D$mistake" "$source_file" 2>&1) || true
     # Quoted source lines do not count: the compiler's own words must have the names.
     said=$(printf '%s\n' "$output" | grep -v '^ *[0-9]* |' || true)
-    [ "$words" != deleted ] || said=$output
+    # A deleted function gives its reason as the name of its parameter.
+    named=$said
+    [ "$words" != deleted ] || named=$output
     if [ "$(printf '%s\n' "$said" | grep -c 'error: ')" -eq 1 ] &&
       [ "$(printf '%s\n' "$said" | grep -cv '^In file included from\|^  *from ')" -le "$longest" ] &&
       printf '%s\n' "$said" | grep 'error: ' | grep -qF "$words" &&
       printf '%s\n' "$said" | grep -qF Culprit &&
-      printf '%s\n' "$said" | grep -qF "$member"; then
+      printf '%s\n' "$named" | grep -qF "$member"; then
       echo "ok $mistake"
     else
       printf 'FAILED %s\n%s\n' "$mistake" "$output"

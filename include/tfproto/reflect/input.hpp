@@ -48,7 +48,7 @@ struct borrow_search<T, type_list<Seen...>> {
 
 /// Whether a decoded `T` may point into its input.
 template <class T>
-concept borrows_input = borrow_search<T, type_list<>>::result::found;
+concept borrows_input = message<T> && borrow_search<T, type_list<>>::result::found;
 
 template <class T>
 struct input_for : input_bytes {

@@ -132,6 +132,6 @@ TFPROTO_PER_ISA result<void> merge(T& msg, detail::input<T> in, arena& pool,
 /// A message is an aggregate struct, or a class that lists its members with `all_fields`.
 template <class T, class... Arguments>
   requires(!message<T>)
-void decode(Arguments&&... not_an_aggregate_struct) = delete;
+auto decode(Arguments&&... not_an_aggregate_struct) = delete;
 
 }  // namespace tfproto

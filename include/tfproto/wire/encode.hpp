@@ -139,6 +139,6 @@ TFPROTO_PER_ISA result<std::size_t> encoded_size(const T& msg, const encode_opti
 /// A message is an aggregate struct, or a class that lists its members with `all_fields`.
 template <class T>
   requires(!message<T>)
-void encode(const T& not_an_aggregate_struct) = delete;
+auto encode(const T& not_an_aggregate_struct) = delete;
 
 }  // namespace tfproto
