@@ -43,8 +43,7 @@ write_program() {
     kernels) objects -O2 simd/*_test.cpp ;;
     codec)
       objects -O2 wire/all.cpp core/decimal_*_test.cpp
-      objects -O0 core/{arena,containers,result}_test.cpp {reflect,json,text}/*_test.cpp
-      objects -O1 tf/tensors/*_test.cpp
+      objects -O0 core/{arena,containers,result}_test.cpp {reflect,json,text,tf/tensors}/*_test.cpp
       objects '-O1 -w' "$cache/simdjson/simdjson.cpp"
       ;;
     compact) objects -Os wire/all.cpp ;;

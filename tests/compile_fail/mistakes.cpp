@@ -60,5 +60,7 @@ struct Culprit {
 
 int main() {
   const auto msg = tfproto::decode<Culprit>(std::string("\x08\x01"));
+#ifndef NOT_AN_AGGREGATE
   return msg && tfproto::encode(*msg) && tfproto::to_json(*msg) ? 0 : 1;
+#endif
 }
