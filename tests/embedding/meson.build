@@ -21,7 +21,6 @@ if host_machine.system() == 'linux'
     'plugin',
     'plugin.cpp',
     dependencies: tfproto_dep,
-    override_options: ['optimization=0'],
     build_by_default: false,
   )
   test_programs += {

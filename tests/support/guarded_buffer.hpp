@@ -40,6 +40,15 @@ class guarded_buffer {
 #endif
   }
 
+  bool make_read_only() {
+#ifdef _WIN32
+    DWORD before = 0;
+    return VirtualProtect(begin_, size_, PAGE_READONLY, &before) != 0;
+#else
+    return mprotect(begin_, size_, PROT_READ) == 0;
+#endif
+  }
+
   /// The first byte after the leading guard page.
   char* head() { return begin_; }
   /// The last `size` bytes before the trailing guard page.

@@ -52,7 +52,7 @@ TEST_CASE("merging into a view never writes to what it pointed to") {
   support::guarded_buffer buffer(size);
   tfproto::arena frozen(buffer.head(), size);
   const RecordView original = decode<RecordView>(bytes, frozen).value();
-  REQUIRE(mprotect(buffer.head(), size, PROT_READ) == 0);
+  REQUIRE(buffer.make_read_only());
 
   const std::string expected = encode(decode<Record>(repeat(bytes, 3)).value()).value();
   const std::string twice = repeat(bytes, 2);
