@@ -34,7 +34,10 @@ def faults(header: str, included: str) -> list[str]:
     ours = included.removeprefix("tfproto/")
     if LAYERS.index(ours.split("/")[0]) > LAYERS.index(header.split("/")[0]):
         return ["it is of a lower layer"]
-    if ours in ("json/read.hpp", "json/parser.hpp") and header not in ("json/read.hpp", "tfproto.hpp"):
+    if ours in ("json/read.hpp", "json/parser.hpp") and header not in (
+        "json/read.hpp",
+        "tfproto.hpp",
+    ):
         return ["it needs simdjson"]
     return [
         f"{folder} may include only {', '.join(allowed)}"

@@ -14,7 +14,7 @@ graph=('ödd names.pbtxt' --type GraphDef)
 same "$(tfproto convert "${graph[@]}")" \
   '{"node":[{"name":"../../x\t\"\\\r\n\u001b[2J\u009b","op":"Const","attr":{"value":{"tensor":{"dtype":"DT_FLOAT","floatVal":[1.5]}}}}]}'
 same "$(tfproto tensors "${graph[@]}" | awk -F '\t' '{ print NF, $2 }')" '3 DT_FLOAT'
-echo 'node { name: "in\033[2J" op: "Placeholder" }' >>"${graph[0]}"
+printf '%s\n' 'node { name: "in\033[2J" op: "Placeholder" }' >>"${graph[0]}"
 for command in tensors inspect 'inspect --dot' check 'convert --to text'; do
   # shellcheck disable=SC2086  # a command and its flags
   tfproto $command "${graph[@]}" >shown 2>&1 || [[ $command == check ]]
