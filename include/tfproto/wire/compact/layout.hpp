@@ -10,12 +10,18 @@
 
 namespace tfproto::detail {
 
+template <class Slot>
+inline constexpr bool fits_field_place = true;
+template <class Slot>
+  requires(Slot::in_oneof)
+inline constexpr bool fits_field_place<Slot> =
+    Slot::alternative < 63 && oneof_access::active_offset<typename Slot::member> <= UINT8_MAX;
+
 template <class Slot, class Code = typename Slot::code>
 inline constexpr bool is_tabular_field =
     Code::how != holder::array && Code::how != holder::node_map &&
     Code::type != field_type::group && !is_closed_enum<typename Code::value> &&
-    !has_flag(Code::flags, as::required) &&
-    (!Slot::in_oneof || (Slot::alternative < 63 && sizeof(typename Slot::member) <= 256));
+    !has_flag(Code::flags, as::required) && fits_field_place<Slot>;
 
 template <class T, class Slots = slots_of<T>>
 inline constexpr bool is_tabular = false;
@@ -96,7 +102,7 @@ using children = std::span<const char>;
 
 inline children children_of_span(const void* member) noexcept {
   children all;
-  std::memcpy(static_cast<void*>(&all), member, sizeof all);
+  std::memcpy(static_cast<void*>(&all), member, sizeof(children));
   return all;
 }
 

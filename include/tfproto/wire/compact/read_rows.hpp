@@ -170,7 +170,7 @@ inline void* construct_children(void* room, std::size_t count, const read_table&
 
 inline void cut_span(void* member, std::size_t size) noexcept {
   const children kept(children_of_span(member).data(), size);
-  std::memcpy(member, &kept, sizeof kept);
+  std::memcpy(member, &kept, sizeof(children));
 }
 
 inline void* open_span(void* member, std::size_t count, const read_table& child, memory& from) {
@@ -180,7 +180,7 @@ inline void* open_span(void* member, std::size_t count, const read_table& child,
       before.data(), used, memory::bytes_for(count, child.size), child.alignment));
   if (data == nullptr) return nullptr;
   const children after(data, before.size() + count);
-  std::memcpy(member, &after, sizeof after);
+  std::memcpy(member, &after, sizeof(children));
   return construct_children(data + used, count, child);
 }
 
