@@ -250,8 +250,8 @@ TEST_CASE_TEMPLATE("decimal: floats round correctly", T, float, double) {
     constexpr int reach = format::is_double ? 330 : 50;
     for (int i = 0; i < 40'000; ++i) {
       std::string text = std::to_string(random() | 1ULL << 63) + std::to_string(random());
-      text.resize(2 + random() % 24);
-      text.insert(1 + random() % (text.size() - 1), 1, '.');
+      text.resize(2 + static_cast<std::size_t>(random() % 24));
+      text.insert(1 + static_cast<std::size_t>(random() % (text.size() - 1)), 1, '.');
       if (i % 4 != 0) text += "e" + std::to_string(i % (2 * reach) - reach - 10);
       check_rounding<T>(random() % 2 == 0 ? text : "-" + text);
     }

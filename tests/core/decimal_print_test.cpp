@@ -156,7 +156,8 @@ TEST_CASE_TEMPLATE("decimal: floats print std::to_chars's digits", T, float, dou
   }
   SUBCASE("every count of digits with the point in every place") {
     for (int i = 0; i < 5000; ++i) {
-      const std::string digits = std::to_string(random()).substr(0, 1 + random() % 17);
+      const std::string digits =
+          std::to_string(random()).substr(0, 1 + static_cast<std::size_t>(random() % 17));
       check_around<T>("0." + digits + "e" + std::to_string(i % 32 - 8));
     }
   }
