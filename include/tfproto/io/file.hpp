@@ -11,6 +11,7 @@
 #include <system_error>
 
 #ifdef _WIN32
+#include <fcntl.h>
 #include <io.h>
 #include <sys/stat.h>
 
@@ -54,10 +55,25 @@ TFPROTO_COLD inline error system_error(std::string_view action, int number = err
 
 inline std::FILE* open_file(const std::filesystem::path& path, std::string_view mode) {
 #ifdef _WIN32
+  if (mode == "wbx") {
+    // The older C runtime ignores the x, and would overwrite the file.
+    const int made =
+        _wopen(path.c_str(), _O_WRONLY | _O_CREAT | _O_EXCL | _O_BINARY, _S_IREAD | _S_IWRITE);
+    return made != -1 ? _fdopen(made, "wb") : nullptr;
+  }
   return _wfopen(path.c_str(), std::wstring(mode.begin(), mode.end()).c_str());
 #else
   return std::fopen(path.c_str(), std::string(mode).c_str());
 #endif
+}
+
+/// Lets a stream be read again once its end has been met, since the file may have grown.
+inline void forget_end(std::FILE* stream) noexcept {
+#ifdef _WIN32
+  // There the descriptor may remember the end too, until it is moved.
+  if (std::feof(stream) != 0) _fseeki64(stream, 0, SEEK_CUR);
+#endif
+  std::clearerr(stream);
 }
 
 /// The pages of a whole regular file that has not been read from, or nothing. They outlive the

@@ -90,7 +90,7 @@ class record_input {
       const std::size_t missing = wanted - queue.size();
       const std::size_t asked =
           least(room.size(), read_ahead_ ? most(missing, byte_queue::block_size) : missing);
-      std::clearerr(stream);  // The file may have grown since its end was met.
+      forget_end(stream);
       const std::size_t got = std::fread(room.data(), 1, asked, stream);
       queue.add(got);
       if (got == asked) continue;

@@ -115,7 +115,7 @@ folder::~folder() {
 
 void folder::write(std::string_view name, std::string_view bytes) const {
   std::filesystem::create_directories((path_ / name).parent_path());
-  std::FILE* const file = std::fopen((path_ / name).string().c_str(), "wb");
+  std::FILE* const file = tfproto::detail::open_file(path_ / name, "wb");
   REQUIRE(file != nullptr);
   CHECK(std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size());
   std::fclose(file);
