@@ -1,4 +1,8 @@
-doctest_dep = dependency('doctest', include_type: 'system')
+# Debian's doctest describes itself to CMake only, which need not be installed.
+doctest_dep = declare_dependency()
+if get_option('wrap_mode') == 'forcefallback' or not cpp.has_header('doctest/doctest.h')
+  doctest_dep = dependency('doctest', include_type: 'system')
+endif
 test_main = static_library(
   'test_main',
   'support/main.cpp',
