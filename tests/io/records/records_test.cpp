@@ -103,7 +103,8 @@ TEST_CASE("records of every size come back from a file, a stream and memory") {
   for (std::size_t size = block - 34; size < block + 2; size += 9) {
     records.push_back(noise(random, size));
   }
-  for (int i = 0; i < 200; ++i) records.push_back(noise(random, random.of_bits(random.below(15))));
+  for (int i = 0; i < 200; ++i)
+    records.push_back(noise(random, static_cast<std::size_t>(random.of_bits(random.below(15)))));
   records.push_back(noise(random, 3 * block));
   records.insert(records.begin(), block / 16 + 5, "");  // One ends exactly where a block does.
 
