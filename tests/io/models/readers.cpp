@@ -114,8 +114,8 @@ folder::~folder() {
 }
 
 void folder::write(std::string_view name, std::string_view bytes) const {
-  std::filesystem::create_directories((path_ / name).parent_path());
-  std::FILE* const file = tfproto::detail::open_file(path_ / name, "wb");
+  std::filesystem::create_directories((*this / name).parent_path());
+  std::FILE* const file = tfproto::detail::open_file(*this / name, "wb");
   REQUIRE(file != nullptr);
   CHECK(std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size());
   std::fclose(file);

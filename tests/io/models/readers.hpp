@@ -31,7 +31,9 @@ class folder {
   ~folder();
 
   const std::filesystem::path& path() const { return path_; }
-  std::filesystem::path operator/(std::string_view name) const { return path_ / name; }
+  std::filesystem::path operator/(std::string_view name) const {
+    return path_ / tfproto::detail::path_from_utf8(name);
+  }
   void write(std::string_view name, std::string_view bytes) const;
 
  private:
