@@ -75,7 +75,7 @@ TFPROTO_LEAF char* write_packed(const typename Code::stored& list, char* c, std:
 template <class T, class... Slots>
 TFPROTO_INLINE void prefetch_children([[maybe_unused]] const T& msg,
                                       type_list<Slots...> /*list*/) noexcept {
-  const auto ask = [&msg]<class Slot>(Slot) TFPROTO_INLINE_LAMBDA {
+  [[maybe_unused]] const auto ask = [&msg]<class Slot>(Slot) TFPROTO_INLINE_LAMBDA {
     if constexpr (Slot::code::how == holder::box) {
       if (const void* boxed = find_value<Slot>(&msg)) {
         prefetch(boxed);
