@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <tfproto/core/linkage.hpp>
+
 namespace tfproto::detail::simd {
 
 /// Polynomials are reflected: bit 31 is x^0 and bit 0 is x^31.

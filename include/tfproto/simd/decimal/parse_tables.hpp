@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include <tfproto/core/linkage.hpp>
+
 namespace tfproto::detail::simd {
 
 /// The kernels load the bytes that lead up to a number's end, so they need no padding after the

@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include <tfproto/core/linkage.hpp>
+
 namespace tfproto::detail::simd {
 
 /// Each bit stands for one kind of pair of neighbouring bytes, and is set for the values of a
