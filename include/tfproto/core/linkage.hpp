@@ -34,8 +34,8 @@
 #endif
 
 // The linker keeps one copy of an inline function, which may be that of a file built with -mavx2.
-// So in such a file, whatever is not inlined takes another name. A type never does, unless it lives
-// only during a call.
+// In such a file, a function with this mark takes another name. It belongs on each function between
+// a public call and a kernel, and on no type that outlives a call.
 #define TFPROTO_QUOTE(word) #word
 #define TFPROTO_QUOTE_VALUE(word) TFPROTO_QUOTE(word)
 #if defined(__GNUC__) && !defined(_MSC_VER) && (defined(__SSSE3__) || defined(__ARM_FEATURE_SVE))

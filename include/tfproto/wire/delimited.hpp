@@ -8,23 +8,24 @@ namespace tfproto {
 
 /// `encode` and `encode_to`, with the length in front.
 template <message T>
-result<std::string> encode_delimited(const T& msg, const encode_options& options = {}) {
+TFPROTO_PER_ISA result<std::string> encode_delimited(const T& msg,
+                                                     const encode_options& options = {}) {
   return detail::encode_string(msg, true, options);
 }
 template <message T>
-result<std::size_t> encode_delimited_to(const T& msg, detail::output_bytes buffer,
-                                        const encode_options& options = {}) {
+TFPROTO_PER_ISA result<std::size_t> encode_delimited_to(const T& msg, detail::output_bytes buffer,
+                                                        const encode_options& options = {}) {
   return detail::encode_in(buffer.bytes, msg, true, options);
 }
 template <message T, detail::sink Sink>
-result<std::size_t> encode_delimited_to(const T& msg, Sink&& sink,
-                                        const encode_options& options = {}) {
+TFPROTO_PER_ISA result<std::size_t> encode_delimited_to(const T& msg, Sink&& sink,
+                                                        const encode_options& options = {}) {
   return detail::encode_in(detail::sink_ref(sink), msg, true, options);
 }
 
 template <message T, std::same_as<std::string> String>
-result<std::size_t> encode_delimited_to(const T& msg, String& out,
-                                        const encode_options& options = {}) {
+TFPROTO_PER_ISA result<std::size_t> encode_delimited_to(const T& msg, String& out,
+                                                        const encode_options& options = {}) {
   return encode_delimited_to(msg, detail::string_sink<String>{&out}, options);
 }
 
@@ -54,8 +55,8 @@ TFPROTO_COLD inline error cut_frame_error(std::uint64_t size, std::size_t have,
 /// Decodes bytes that begin at `offset` in something larger, and counts an error's place from
 /// there.
 template <class T>
-result<T> decode_at(std::string_view bytes, std::uint64_t offset, arena* pool,
-                    const decode_options& options) {
+TFPROTO_PER_ISA result<T> decode_at(std::string_view bytes, std::uint64_t offset, arena* pool,
+                                    const decode_options& options) {
   result<T> decoded = decode_bytes<T>(bytes, pool, options);
   if (!decoded) {
     failure moved(decoded.error());
@@ -80,17 +81,17 @@ class delimited_reader {
   std::uint64_t offset() const noexcept { return offset_; }
 
   template <message T>
-  result<T> next(const decode_options& options = {}) {
+  TFPROTO_PER_ISA result<T> next(const decode_options& options = {}) {
     return read<T>(nullptr, options);
   }
   template <message T>
-  result<T> next(arena& pool, const decode_options& options = {}) {
+  TFPROTO_PER_ISA result<T> next(arena& pool, const decode_options& options = {}) {
     return read<T>(&pool, options);
   }
 
  private:
   template <class T>
-  result<T> read(arena* pool, const decode_options& options) {
+  TFPROTO_PER_ISA result<T> read(arena* pool, const decode_options& options) {
     const result<detail::scanned> size = detail::read_frame_size(rest_, offset_, options.max_size);
     if (!size) return size.error();
     const std::string_view after = rest_.substr(detail::bytes_between(&rest_.front(), size->next));
@@ -118,11 +119,11 @@ class delimited_stream_reader {
   std::uint64_t offset() const noexcept { return offset_; }
 
   template <message T>
-  result<T> next(const decode_options& options = {}) {
+  TFPROTO_PER_ISA result<T> next(const decode_options& options = {}) {
     return read<T>(nullptr, options);
   }
   template <message T>
-  result<T> next(arena& pool, const decode_options& options = {}) {
+  TFPROTO_PER_ISA result<T> next(arena& pool, const decode_options& options = {}) {
     return read<T>(&pool, options);
   }
 
@@ -139,7 +140,7 @@ class delimited_stream_reader {
   }
 
   template <class T>
-  result<T> read(arena* pool, const decode_options& options) {
+  TFPROTO_PER_ISA result<T> read(arena* pool, const decode_options& options) {
     const std::uint64_t start = offset_;
     const error failed(errc::io, "reading the stream failed", start);
     buffer_.clear();
