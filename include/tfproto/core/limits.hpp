@@ -52,8 +52,8 @@ TFPROTO_COLD inline error sink_error() noexcept {
   return {errc::io, "the sink did not take the output"};
 }
 
-TFPROTO_COLD inline std::nullptr_t fail_heap(failure& to) noexcept {
-  return to.fail(errc::out_of_memory, error::no_offset, {"the heap is exhausted"});
+TFPROTO_COLD inline error heap_error() noexcept {
+  return {errc::out_of_memory, "the heap is exhausted"};
 }
 
 TFPROTO_COLD inline error size_error(std::uint64_t size, std::size_t limit,

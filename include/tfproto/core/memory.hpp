@@ -182,7 +182,7 @@ class scratch {
       data_ = from.allocate<T>(count);
     } else if (from.charge(count, sizeof(T))) {
       data_ = heap_ = static_cast<T*>(std::malloc(count * sizeof(T)));
-      if (data_ == nullptr) fail_heap(from);
+      if (data_ == nullptr) from.fail(heap_error());
     }
   }
   scratch(const scratch&) = delete;

@@ -63,7 +63,7 @@ class TFPROTO_PER_ISA wire_builder {
       gaps_.pop_back();  // It is the last, since a short value has no long one inside.
     } else {
       gaps_[opened.gaps - 1].length = length;
-      owed_ += varint_size(length) - 1;
+      owed_ += varint_length(length) - 1;
     }
   }
 
@@ -75,7 +75,7 @@ class TFPROTO_PER_ISA wire_builder {
     for (; gaps_.size() > from.gaps; gaps_.pop_back()) {
       const gap& last = gaps_.back();
       std::memmove(data + last.at + 1 + (owed_ - from.owed), data + last.at + 1, end - last.at - 1);
-      owed_ -= varint_size(last.length) - 1;
+      owed_ -= varint_length(last.length) - 1;
       write_varint(data + last.at + (owed_ - from.owed), last.length);
       end = last.at;
     }

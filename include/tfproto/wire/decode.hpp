@@ -68,7 +68,7 @@ TFPROTO_PER_ISA result<void> merge_bytes(T& msg, std::string_view in, arena* poo
 }
 
 /// Seeing both steps, the compiler drops the clearing of what was just constructed. `T()` would
-/// first zero the whole struct, which only a member that is no field needs.
+/// first zero the whole struct, which is not needed where clearing zeroes every member.
 template <class T>
 TFPROTO_FLATTEN result<T> cleared_result() {
   result<T> made = clears_to_zero_bytes<T>() ? result<T>(default_initialised{}) : result<T>();

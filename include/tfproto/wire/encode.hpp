@@ -34,10 +34,6 @@ TFPROTO_INLINE char* run_encode(const T& msg, bool delimited, encoder& e) {
   return delimited ? encoder::put_varint(e.reserve(c), size) : c;
 }
 
-TFPROTO_COLD inline error heap_error() noexcept {
-  return {errc::out_of_memory, "there is no memory left for the output"};
-}
-
 TFPROTO_NOINLINE inline result<std::size_t> finish_in(std::span<char> buffer, const char* c,
                                                       const encoder& e) noexcept {
   if (c == nullptr) return e.reason();

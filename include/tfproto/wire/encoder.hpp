@@ -283,7 +283,7 @@ class encoder : public failure {
   }
 
   TFPROTO_NOINLINE static char* put_long_varint(char* c, std::uint64_t value) noexcept {
-    c -= varint_size(value);
+    c -= varint_length(value);
     write_varint(c, value);
     return c;
   }

@@ -41,14 +41,8 @@ inline constexpr std::uint32_t item_start_tag = make_tag(1, wire_type::start_gro
 inline constexpr std::uint32_t item_number_tag = make_tag(2, wire_type::varint);
 inline constexpr std::uint32_t item_bytes_tag = make_tag(3, wire_type::length);
 
-inline std::size_t varint_size(std::uint64_t value) noexcept {
-  return simd::portable::varint_length(value);
-}
-
-/// Writes a varint forwards, and returns its end.
-inline char* write_varint(char* out, std::uint64_t value) noexcept {
-  return simd::portable::put_varint(out, value);
-}
+using simd::portable::varint_length;
+using simd::portable::write_varint;
 
 /// The varint that stands for `value` in a field of this type.
 template <field_type Type, class T>

@@ -63,7 +63,7 @@ TFPROTO_NOINLINE inline std::size_t encode_dims(const std::int64_t* sizes, std::
     p[1] = static_cast<char>(length);
     if (value != 0) {
       p[2] = 8;
-      put_varint(p + 3, value);
+      write_varint(p + 3, value);
     }
   }
   return bytes_between(p, end);

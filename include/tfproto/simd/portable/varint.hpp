@@ -55,7 +55,8 @@ TFPROTO_INLINE std::size_t varint_length(std::uint64_t value) noexcept {
   return (static_cast<unsigned>(63 - std::countl_zero(value | 1)) * 9 + 73) / 64;
 }
 
-TFPROTO_INLINE char* put_varint(char* out, std::uint64_t value) noexcept {
+/// Writes forwards, and returns the end.
+TFPROTO_INLINE char* write_varint(char* out, std::uint64_t value) noexcept {
   for (; value >= 0x80; value >>= 7) *out++ = static_cast<char>(value | 0x80);
   *out = static_cast<char>(value);
   return out + 1;
@@ -102,7 +103,7 @@ TFPROTO_NOINLINE std::size_t varints_size(const void* values, std::size_t count)
 template <varint_kind K>
 TFPROTO_NOINLINE char* encode_varints(const void* values, std::size_t count, char* out,
                                       char* /*limit*/) noexcept {
-  for (std::size_t i = 0; i < count; ++i) out = put_varint(out, wire_value<K>(values, i));
+  for (std::size_t i = 0; i < count; ++i) out = write_varint(out, wire_value<K>(values, i));
   return out;
 }
 
