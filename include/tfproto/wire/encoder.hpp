@@ -169,13 +169,12 @@ class encoder : public failure {
 
   /// Gathers the output at `out`, which may be the start of the fixed buffer.
   void gather(const char* c, char* out) const noexcept {
-    if (pieces_ == nullptr) return static_cast<void>(std::memmove(out, c, bytes_between(c, top_)));
-    for (piece at{{}, c, top_, pieces_};; std::memcpy(&at, at.next, sizeof at)) {
+    out = move_down(c, top_, out);
+    piece at;
+    for (const char* next = pieces_; next != nullptr; next = at.next) {
+      std::memcpy(&at, next, sizeof at);
       at.before.write_to(out);
-      out += at.before.size;
-      std::memmove(out, at.begin, bytes_between(at.begin, at.end));
-      out += bytes_between(at.begin, at.end);
-      if (at.next == nullptr) return;
+      out = move_down(at.begin, at.end, out + at.before.size);
     }
   }
 
@@ -239,6 +238,19 @@ class encoder : public failure {
     return put_long_field(put_bytes(c, text.data(), text.size()), tag, text.size());
   }
 
+  /// Copies to a lower address or another block, and returns the end. In steps, since glibc gives a
+  /// long copy to `rep movsb`, which at some distances is 14 times slower on AMD's CPUs.
+  TFPROTO_HOT static char* move_down(const char* from, const char* end, char* out) noexcept {
+    constexpr std::size_t step = 2048;
+    while (from != end) {
+      const std::size_t size = least(step, bytes_between(from, end));
+      std::memmove(out, from, size);
+      from += size;
+      out += size;
+    }
+    return out;
+  }
+
   bool in_local() const noexcept { return floor_ == local_; }
 
   void enter(std::span<char> region, std::uint64_t total) noexcept {
@@ -249,9 +261,15 @@ class encoder : public failure {
 
   /// Notes the current region in the bytes below `place`.
   TFPROTO_HOT void close_region(char* c, const bulk& before, char* place = nullptr) noexcept {
-    const piece done{before, c, top_, pieces_};
-    pieces_ = (place != nullptr ? place : c) - sizeof done;
-    std::memcpy(pieces_, &done, sizeof done);
+    // Word by word: a wide copy of a struct that was just built would wait for its stores.
+    const auto put = [](char* out, auto... words) TFPROTO_INLINE_LAMBDA {
+      static_assert((sizeof words + ...) == sizeof(piece));
+      ((std::memcpy(out, &words, sizeof words), out += sizeof words), ...);
+    };
+    char* const note = (place != nullptr ? place : c) - sizeof(piece);
+    put(note, before.data, before.count, before.size, before.write, before.stride, c, top_,
+        pieces_);
+    pieces_ = note;
   }
 
   TFPROTO_NOINLINE char* leave_stage(char* c) noexcept {
