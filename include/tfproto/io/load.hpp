@@ -11,6 +11,8 @@ namespace tfproto::io {
 struct load_options {
   /// In text, skips fields and enum values that the schema lacks.
   bool ignore_unknown_fields = false;
+  /// What an Any may hold, where text spells it out as a message.
+  type_set types{};
   std::uint32_t max_depth = default_max_depth;
   std::size_t max_size = default_max_size;
   /// Bytes that the call may allocate; by default `default_max_memory` of the file's size.
@@ -131,6 +133,7 @@ result<T> load_message(std::string_view name, std::string_view bytes, arena* poo
   }
   return read_from_text<T>(bytes, pool,
                            {.ignore_unknown_fields = options.ignore_unknown_fields,
+                            .types = options.types,
                             .max_depth = options.max_depth,
                             .max_size = options.max_size,
                             .max_memory = options.max_memory});

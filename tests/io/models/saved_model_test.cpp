@@ -1,4 +1,5 @@
 #include <tfproto/io/saved_model.hpp>
+#include <tfproto/json/types.hpp>
 
 #include "readers.hpp"
 
@@ -128,6 +129,14 @@ TEST_CASE("loading a message finds the kind first") {
   CHECK(io::detect_file(run.path()).value() == io::file_kind::checkpoint);
   CHECK(io::detect_file(run / "checkpoint").value() == io::file_kind::checkpoint_state);
   CHECK(io::detect_file(sample_path("linear/assets")).value() == io::file_kind::unknown);
+}
+
+TEST_CASE("loading text knows the types that an Any may hold") {
+  using Info = tf::MetaGraphDef_MetaInfoDef;
+  const string text = "any_info { [x/tensorflow.VersionDef] { producer: 7 } }";
+  fails(io::load_bytes<Info>(text), errc::unknown_type, "types");
+  const Info info = io::load_bytes<Info>(text, {.types = tfproto::types<tf::VersionDef>}).value();
+  CHECK(info.any_info->value == number(1, 7));
 }
 
 #ifdef __linux__
