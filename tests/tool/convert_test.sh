@@ -47,6 +47,9 @@ refuses 1 --max-size convert "$graph" --max-size 1kB
 refuses 1 --max-memory convert "$graph" --max-memory 1kB
 from_hex 0801 >short.pb
 refuses 1 --type convert short.pb
+# A list read as one of its elements would keep only the last.
+printf 'op { name: "%s" summary: "s" }' A B C | tfproto convert - --type OpList --to binary -o ops.pb
+refuses 1 'a tensorflow.OpList, not a tensorflow.OpDef' convert ops.pb --type OpDef
 
 # A file can be converted onto itself, and a link stays a link.
 cp "$graph" same.pb && ln -s same.pb link.pb
