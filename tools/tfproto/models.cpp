@@ -15,8 +15,11 @@ namespace io = tfproto::io;
 namespace tf = tfproto::tf;
 
 io::load_options load_options(const source_options& options) {
-  return {options.ignore_unknown_fields, options.limits.max_depth, options.limits.max_size,
-          options.limits.max_memory};
+  return {.ignore_unknown_fields = options.ignore_unknown_fields,
+          .types = built_in_types(),
+          .max_depth = options.limits.max_depth,
+          .max_size = options.limits.max_size,
+          .max_memory = options.limits.max_memory};
 }
 
 io::checkpoint_options checkpoint_options(const source_options& options) {

@@ -17,6 +17,8 @@ struct load_options {
   std::size_t max_size = default_max_size;
   /// Bytes that the call may allocate; by default `default_max_memory` of the file's size.
   std::optional<std::size_t> max_memory{};
+  /// Accepts a message that lacks a required field.
+  bool allow_partial = false;
 };
 
 /// Like `detect_bytes`, and also knows a SavedModel's folder, and a checkpoint's folder, prefix
@@ -126,8 +128,9 @@ result<T> load_message(std::string_view name, std::string_view bytes, arena* poo
     return error(errc::unsupported, "this is JSON, which tfproto::from_json reads");
   }
   if (format == file_format::binary) {
-    result<T> decoded =
-        decode_bytes<T>(bytes, pool, {options.max_depth, options.max_size, options.max_memory});
+    result<T> decoded = decode_bytes<T>(
+        bytes, pool,
+        {options.max_depth, options.max_size, options.max_memory, options.allow_partial});
     if (!decoded) decoded = diagnose(descriptor<T>(), bytes, decoded.error());
     return decoded;
   }
@@ -136,7 +139,8 @@ result<T> load_message(std::string_view name, std::string_view bytes, arena* poo
                             .types = options.types,
                             .max_depth = options.max_depth,
                             .max_size = options.max_size,
-                            .max_memory = options.max_memory});
+                            .max_memory = options.max_memory,
+                            .allow_partial = options.allow_partial});
 }
 
 /// The file that holds a message named `wanted`: `path` itself, unless that is a SavedModel's

@@ -3,6 +3,7 @@
 
 #include <tfproto/io/checkpoint.hpp>
 #include <tfproto/io/meta_graph.hpp>
+#include <tfproto/json/types.hpp>
 #include <tfproto/tf/messages/protobuf/saved_model.hpp>
 
 namespace tfproto::io {
@@ -111,7 +112,15 @@ class saved_model {
   saved_model() = default;
 
   template <class Storage>
-  result<void> read(std::string_view name, std::string_view bytes, const load_options& options) {
+  result<void> read(std::string_view name, std::string_view bytes, load_options options) {
+    // Text may spell out the assets of a TensorFlow 1 model, each of which is in an Any.
+    using asset_file = tf::basic::AssetFileDef<Storage>;
+    const message_type asset_type(descriptor<asset_file>(),
+                                  {&detail::calls_for<asset_file>::normalize, nullptr, nullptr});
+    std::vector<const message_type*> known(options.types.begin(), options.types.end());
+    known.push_back(&asset_type);
+    options.types = type_set(known);
+
     const auto loaded =
         detail::load_message<tf::basic::SavedModel<Storage>>(name, bytes, &pool_, options);
     if (!loaded) return loaded.error();

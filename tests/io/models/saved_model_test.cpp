@@ -137,6 +137,14 @@ TEST_CASE("loading text knows the types that an Any may hold") {
   fails(io::load_bytes<Info>(text), errc::unknown_type, "types");
   const Info info = io::load_bytes<Info>(text, {.types = tfproto::types<tf::VersionDef>}).value();
   CHECK(info.any_info->value == number(1, 7));
+
+  const saved_model model = saved_model::from_bytes(R"(meta_graphs { collection_def {
+    key: "saved_model_assets"
+    value { any_list { value { [type.googleapis.com/tensorflow.AssetFileDef] { filename: "words" } } } }
+  } })")
+                                .value();
+  REQUIRE(model.meta_graphs()[0].assets.size() == 1);
+  CHECK(model.meta_graphs()[0].assets[0].name == "words");
 }
 
 #ifdef __linux__
