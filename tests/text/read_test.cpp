@@ -191,6 +191,13 @@ struct Fixed {
   std::array<std::byte, 2> code{};
 };
 
+TEST_CASE("text: an array of char ends at its first zero, or else at its own end") {
+  const char full[5] = {'i', 'd', ':', ' ', '7'};
+  char roomy[16] = "id: 8";
+  CHECK(tfproto::from_text<zoo::Leaf>(full).value().id == 7);
+  CHECK(tfproto::from_text<zoo::Leaf>(roomy).value().id == 8);
+}
+
 TEST_CASE("text: limits") {
   CHECK(read<Fixed>("pair: 1 code: 'a' pair: 2") == "0a02010212026100");
   CHECK(place<Fixed>(errc::out_of_range, "pair: [1, 2] pair: 3") == "1:20 pair");

@@ -29,12 +29,23 @@ TFPROTO_INLINE std::string_view as_chars(const Range& range) noexcept {
   return {reinterpret_cast<const char*>(std::data(range)), std::size(range)};
 }
 
+template <class T>
+concept c_string = std::is_same_v<std::remove_cvref_t<T>, const char*> ||
+                   std::is_same_v<std::remove_cvref_t<T>, char*>;
+
 /// Input: a string, a string literal, or a contiguous range of bytes.
 struct input_bytes {
   std::string_view bytes;
 
   input_bytes() = default;
-  input_bytes(const char* text) noexcept : bytes(text) {}
+  template <c_string Text>
+  input_bytes(const Text& text) noexcept : bytes(text) {}
+  /// Binary data holds zeros, so an array is taken whole, but for the end of a string literal.
+  template <std::size_t Size>
+  input_bytes(const char (&literal)[Size]) noexcept
+      : bytes(literal, literal[Size - 1] == '\0' ? Size - 1 : Size) {}
+  template <std::size_t Size>
+  input_bytes(char (&array)[Size]) noexcept : bytes(array, Size) {}
   template <byte_range Range>
     requires(!std::is_same_v<std::remove_extent_t<Range>, char>)
   input_bytes(const Range& range) noexcept : bytes(as_chars(range)) {}
@@ -42,6 +53,16 @@ struct input_bytes {
 
 template <class Bytes>
 concept byte_source = std::is_convertible_v<Bytes, input_bytes>;
+
+/// Text in an array of `char` ends at its first zero, if it has one.
+struct input_text : input_bytes {
+  input_text() = default;
+  template <byte_source Bytes>
+  input_text(Bytes&& from) noexcept : input_bytes(from) {
+    if constexpr (std::is_same_v<std::remove_extent_t<std::remove_cvref_t<Bytes>>, char>)
+      bytes = bytes.substr(0, bytes.find('\0'));
+  }
+};
 
 /// Room for output: a writable contiguous range of bytes, which is not resized.
 struct output_bytes {

@@ -67,14 +67,14 @@ TFPROTO_PER_ISA result<T> read_json(std::string_view text, arena* pool,
 
 /// Reads a message. `text` is UTF-8, may begin with a byte order mark, and needs no padding.
 template <message T>
-TFPROTO_PER_ISA result<T> from_json(detail::input_bytes text,
+TFPROTO_PER_ISA result<T> from_json(detail::input_text text,
                                     const from_json_options& options = {}) {
   return detail::read_json<T>(text.bytes, nullptr, options);
 }
 
 /// Reads a view, which points into `pool` only.
 template <message T>
-TFPROTO_PER_ISA result<T> from_json(detail::input_bytes text, arena& pool,
+TFPROTO_PER_ISA result<T> from_json(detail::input_text text, arena& pool,
                                     const from_json_options& options = {}) {
   return detail::read_json<T>(text.bytes, &pool, options);
 }

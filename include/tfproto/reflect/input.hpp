@@ -57,13 +57,6 @@ struct input_for : input_bytes {
     requires byte_source<Bytes>
   input_for(Bytes&& from) noexcept : input_bytes(from) {}
 
-  /// The wire format holds zeros, so an array is taken whole, but for the end of a string literal.
-  template <std::size_t Size>
-  input_for(const char (&literal)[Size]) noexcept
-      : input_bytes(std::string_view(literal, literal[Size - 1] == '\0' ? Size - 1 : Size)) {}
-  template <std::size_t Size>
-  input_for(char (&array)[Size]) noexcept : input_bytes(std::string_view(array, Size)) {}
-
   /// The view would outlive the bytes it points into. Keep them in a variable.
   template <class Bytes>
     requires byte_source<Bytes> && temporary_bytes<Bytes> && borrows_input<T>

@@ -32,7 +32,7 @@ TFPROTO_PER_ISA result<T> read_from_text(std::string_view text, arena* pool,
 
 /// Reads a message. `text` is UTF-8, and may begin with a byte order mark.
 template <message T>
-TFPROTO_PER_ISA result<T> from_text(detail::input_bytes text,
+TFPROTO_PER_ISA result<T> from_text(detail::input_text text,
                                     const from_text_options& options = {}) {
   static_assert(!detail::borrows_input<T>, "tfproto: reading a view from text needs an arena");
   return detail::read_from_text<T>(text.bytes, nullptr, options);
@@ -40,7 +40,7 @@ TFPROTO_PER_ISA result<T> from_text(detail::input_bytes text,
 
 /// Reads a view, which points into `pool` only.
 template <message T>
-TFPROTO_PER_ISA result<T> from_text(detail::input_bytes text, arena& pool,
+TFPROTO_PER_ISA result<T> from_text(detail::input_text text, arena& pool,
                                     const from_text_options& options = {}) {
   return detail::read_from_text<T>(text.bytes, &pool, options);
 }

@@ -17,6 +17,9 @@ string record(const string& data) {
 
 TEST_CASE("kinds of file that have a mark") {
   CHECK(detect_bytes("") == empty);
+  char with_zeros[] = {0x1c, 0, 0, 0, 'T', 'F', 'L', '3', 0x14, 0};
+  CHECK(detect_bytes(with_zeros) == tflite);
+  CHECK(detect_bytes("\x1c\0\0\0TFL3\x14\0") == tflite);
   CHECK(detect_bytes(from_hex("1f8b 0800 00000000 0003")) == gzip);
   CHECK(detect_bytes(from_hex("789c 0300 00000001")) == zlib);
   CHECK(detect_bytes(from_hex("1c000000") + "TFL3" + from_hex("1400")) == tflite);
