@@ -1,6 +1,7 @@
 // Mistakes that must not compile. Each is chosen by a macro, and its comment lists, between bars,
 // what the compiler's one error must say.
 #include <tfproto/json/write.hpp>
+#include <tfproto/reflect/descriptor.hpp>
 #include <tfproto/wire/decode.hpp>
 #include <tfproto/wire/encode.hpp>
 
@@ -52,6 +53,11 @@ struct Culprit {
 #elif defined(NO_SUCH_ALTERNATIVE)  // wrong | no alternative of this name
   tfproto::oneof<tfproto::alt<"right", 2, tfproto::box<Culprit>>> choice;
   bool chosen() const { return get_if<"wrong">(choice) != nullptr; }
+#elif defined(TWIN_ONEOFS)          // wrong | name is already taken
+  tfproto::oneof<tfproto::alt<"a", 2, bool>> choice;
+  tfproto::oneof<tfproto::alt<"b", 3, bool>> wrong;
+  using proto = fields<field<&Culprit::wrong, tfproto::name<"choice">>>;
+  static auto schema() { return &tfproto::descriptor<Culprit>(); }
 #elif defined(OWNER_IN_ARENA)       // Culprit | must not own memory
   std::string name;
   const Culprit* next = nullptr;

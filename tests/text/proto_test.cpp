@@ -88,6 +88,24 @@ struct Mixed {
                                 tfproto::reserved_name<"gone">>;
 };
 
+enum class Level { HIGH = 2, OFF = 0 };
+struct Plain {
+  Level level{};
+  std::optional<Level> maybe{};
+};
+/// protoc wants 0 first in the enum of a map.
+struct Mapped {
+  Level level{};
+  std::optional<Level> maybe{};
+  tfproto::map<std::int32_t, Level> all{};
+};
+
+/// protoc names a oneof `_k`.
+struct Under {
+  enum class Kind { _k };
+  std::optional<Kind> k{};
+};
+
 enum class Keyword { fine, reserved };
 enum class Twins { dark_red, DARK_RED };
 template <class T>
@@ -100,6 +118,12 @@ struct Impostor {
 };
 
 }  // namespace shop
+
+template <>
+struct tfproto::schema<shop::Level> {
+  static constexpr bool closed = true;
+  static constexpr tfproto::enum_value values[] = {{"HIGH", 2}, {"OFF", 0}};
+};
 
 // `north` uses `south`, which uses `north`.
 namespace north {
@@ -185,6 +209,13 @@ enum Gate {
 )");
 }
 
+TEST_CASE("proto: an absent closed enum has the same value for other readers") {
+  CHECK(says(to_proto<shop::Plain>().value(),
+             "level = 1 [default = OFF];\n  optional Level maybe = 2;"));
+  CHECK(says(to_proto<shop::Mapped>().value(),
+             "level = 1;\n  optional Level maybe = 2 [default = HIGH];"));
+}
+
 TEST_CASE("proto: well-known types are imported, unless one is the root") {
   CHECK(says(to_proto<zoo::Pen>().value(), "import \"google/protobuf/any.proto\";"));
   CHECK(says(to_proto<tfproto::wkt::Any>().value(), "message Any {\n  string type_url = 1;"));
@@ -226,6 +257,8 @@ TEST_CASE("proto: libprotobuf reads hand-written structs" * doctest::skip(!suppo
   check_with_protoc<zoo::Pen>(zoo::full_pen);
   check_with_protoc<zoo::Old>(zoo::full_old);
   check_with_protoc<shop::Awkward>(awkward);
+  check_with_protoc<shop::Under>("k: _k\n");
+  check_with_protoc<shop::Mapped>("level: HIGH\nmaybe: OFF\n");
   check_with_protoc<shop::Defaults>("zig: -3\nlist: 1\nlist: 2.5\n");
   if (!support::has_editions()) return;
   check_with_protoc<zoo::Pen>(zoo::full_pen, {.use_edition = true});

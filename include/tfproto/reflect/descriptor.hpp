@@ -187,10 +187,24 @@ constexpr auto describe_reserved(type_list<Entries...> /*entries*/) noexcept {
   return all;
 }
 
+/// Only a descriptor has the names of oneofs, so it is here that two may turn out to share one.
+constexpr member_mistake find_twin_oneof(std::span<const field_descriptor> all,
+                                         const planned_field* planned) noexcept {
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    for (std::size_t j = 0; planned[i].alternative == 0 && j < i; ++j) {
+      if (planned[j].alternative == 0 && all[j].oneof == all[i].oneof)
+        return {mistake::duplicate_name, planned[i].member};
+    }
+  }
+  return {};
+}
+
 template <class T>
 struct TFPROTO_LOCAL described {
   using field_array = std::array<field_descriptor, reflection<T>::size>;
   static constexpr field_array fields = describe_fields<T>(slots_of<T>{});
+  static constexpr member_mistake twin = find_twin_oneof(fields, reflection<T>::plan.by_number);
+  static_assert(report_mistake<T, typename reflection<T>::members, twin.problem, twin.member>());
   static constexpr auto reserved = describe_reserved(typename annotations_of<T>::entries{});
   static constexpr message_descriptor whole{full_name_of<T>(), fields, reserved,
                                             summary_of<T>::is_message_set};

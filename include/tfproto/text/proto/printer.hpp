@@ -243,13 +243,29 @@ class proto_printer {
     }
     add(syntax_ == proto3 && packable && !field.packed, "packed = false");
     add(syntax_ == proto2 && packable && field.packed, "packed = true");
-    if (add(field.default_value.present, "default = ")) put_default(field);
+    const field_default absent = declared_default(field);
+    if (add(absent.present, "default = ")) put_default(field, absent);
     if (add(has_custom_json_name(field), "json_name = ")) out_.put_quoted(field.json_name);
     if (any) out_.put("]");
   }
 
-  void put_default(const field_descriptor& field) {
-    const field_default& value = field.default_value;
+  /// To other readers, an absent closed enum is the first value of the export. In the struct it is
+  /// 0 for a plain member, and otherwise the first value in C++.
+  field_default declared_default(const field_descriptor& field) const {
+    const enum_descriptor* type = field.enum_type;
+    const bool singular = field.label != field_label::repeated && field.label != field_label::map;
+    field_default found = field.default_value;
+    if (found.present || !singular || type == nullptr || !type->closed || type->values.empty())
+      return found;
+    const std::int32_t first = type->values[0].number;
+    const std::int32_t theirs = tree_.type_of(field).needs_zero() ? 0 : first;
+    const std::int32_t ours = field.label == field_label::implicit ? 0 : first;
+    found.integer = ours;
+    found.present = ours != theirs && type->find(ours) != nullptr;
+    return found;
+  }
+
+  void put_default(const field_descriptor& field, const field_default& value) {
     if (is_text(field.type)) return out_.put_quoted(value.text);
     auto bits = static_cast<std::uint64_t>(value.integer);
     if (field.type == field_type::float64) bits = std::bit_cast<std::uint64_t>(value.real);

@@ -150,6 +150,12 @@ class proto_symbols {
       if (!field.extension) take(node.exported, field.name);
     }
     for (const field_descriptor& field : node.message->fields) {
+      if (field.label == field_label::optional && field.oneof.empty() && !field.extension &&
+          !is_message(field.type)) {
+        // In proto3, protoc puts an optional field in a oneof of its own.
+        std::string own = std::string(field.name.starts_with('_') ? "" : "_").append(field.name);
+        while (!take(node.exported, own)) own.insert(own.begin(), 'X');
+      }
       if (field.label != field_label::map) continue;
       const std::string entry = default_json_name(std::string("_").append(field.name)) + "Entry";
       if (take(node.exported, entry)) continue;
