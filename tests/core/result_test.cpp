@@ -38,6 +38,8 @@ TEST_CASE("and_then and transform pass an error along") {
   };
   CHECK(halve(12).and_then(halve).transform([](int n) { return n + 0.5; }).value() == 3.5);
   CHECK(halve(6).and_then(halve).transform([](int) {}).error().cause() == "odd");
+  CHECK(halve(2).transform([](int) {}).transform([] { return 7; }).value() == 7);
+  CHECK(!halve(1).transform([](int) {}).transform([] { return 7; }));
 }
 
 TEST_CASE("an error's message has its cause, place and path") {

@@ -229,8 +229,7 @@ TEST_CASE("proto: what no file can say is an error that names it") {
   CHECK(says(cause(to_proto<shop::Holder<shop::Twins>>()), "dark_red and DARK_RED"));
   CHECK(says(cause(to_proto<shop::Impostor>()), "two different things are named shop.Item"));
   CHECK(says(cause(to_proto<shop::Holder<zoo::Old>>()), "use to_proto_files"));
-  const tfproto::message_descriptor* loop[] = {&descriptor<north::Loop>()};
-  CHECK(says(cause(tfproto::to_proto_files(loop)), "cycle"));
+  CHECK(says(cause(tfproto::to_proto_files({&descriptor<north::Loop>()})), "cycle"));
   CHECK(to_proto<north::Loop>());
 }
 
@@ -293,6 +292,7 @@ TEST_CASE("proto: packages that use each other are split") {
   for (const tfproto::proto_file& file : files) paths += file.path + " ";
   CHECK(paths == "zoo.proto north.proto south.proto north_2.proto shop.proto ");
   CHECK(says(files.back().text, "enum Color {"));
+  CHECK(says(tfproto::to_proto_files(roots, {.use_edition = true}).value()[0].text, "edition"));
 
   if (!support::has_protoc()) return;
   const support::protoc_folder folder;

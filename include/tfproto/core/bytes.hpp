@@ -3,6 +3,7 @@
 
 #include <tfproto/core/port.hpp>
 
+#include <initializer_list>
 #include <span>
 #include <string_view>
 
@@ -72,6 +73,14 @@ struct output_bytes {
     requires(!std::is_const_v<element_of<Range>> && !temporary_bytes<Range>)
   output_bytes(Range&& range) noexcept
       : bytes(reinterpret_cast<char*>(std::data(range)), std::size(range)) {}
+};
+
+/// As a parameter: a span, or a braced list.
+template <class T>
+struct list_ref : std::span<const T> {
+  using std::span<const T>::span;
+  list_ref(std::span<const T> all) noexcept : std::span<const T>(all) {}
+  list_ref(std::initializer_list<T> all) noexcept : std::span<const T>(all.begin(), all.size()) {}
 };
 
 template <class T>

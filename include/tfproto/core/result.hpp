@@ -23,8 +23,23 @@ class bad_result_access : public std::exception {
   char what_[tfproto::error::max_message_size + 1] = {};
 };
 
+template <class T>
+class result;
+
 namespace detail {
 struct default_initialised {};
+
+/// Calls `make`, which may return nothing.
+template <class F, class... Arguments>
+auto result_of(F& make, Arguments&&... arguments) {
+  using made = std::remove_cvref_t<decltype(make(std::forward<Arguments>(arguments)...))>;
+  if constexpr (std::is_void_v<made>) {
+    make(std::forward<Arguments>(arguments)...);
+    return result<made>();
+  } else {
+    return result<made>(make(std::forward<Arguments>(arguments)...));
+  }
+}
 }  // namespace detail
 
 /// Shaped like `std::expected<T, error>`. `*` and `->` need a value, and `error()` an error.
@@ -101,25 +116,15 @@ class [[nodiscard]] result {
   /// A result that holds `change(value)`, or this error.
   template <class F>
   auto transform(F&& change) const& {
-    return and_then([&](const T& value) { return wrap(change, value); });
+    return and_then([&](const T& value) { return detail::result_of(change, value); });
   }
   template <class F>
   auto transform(F&& change) && {
-    return std::move(*this).and_then([&](T&& value) { return wrap(change, std::move(value)); });
+    return std::move(*this).and_then(
+        [&](T&& value) { return detail::result_of(change, std::move(value)); });
   }
 
  private:
-  template <class F, class V>
-  static auto wrap(F& change, V&& value) {
-    using changed = std::remove_cvref_t<decltype(change(std::forward<V>(value)))>;
-    if constexpr (std::is_void_v<changed>) {
-      change(std::forward<V>(value));
-      return result<changed>();
-    } else {
-      return result<changed>(change(std::forward<V>(value)));
-    }
-  }
-
   template <class Other>
   void construct(Other&& other) {
     has_value_ = false;
@@ -164,6 +169,10 @@ class [[nodiscard]] result<void> {
   auto and_then(F&& next) const -> decltype(next()) {
     if (!has_value_) return error_;
     return next();
+  }
+  template <class F>
+  auto transform(F&& make) const {
+    return and_then([&] { return detail::result_of(make); });
   }
 
  private:

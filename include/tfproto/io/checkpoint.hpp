@@ -91,7 +91,7 @@ class checkpoint {
   /// In the older format, `index` is the first file and `shards` are any others.
   template <int Lazy = 0>
   static result<checkpoint> from_bytes(detail::lasting_bytes index,
-                                       std::span<const std::string_view> shards = {},
+                                       detail::list_ref<std::string_view> shards = {},
                                        const checkpoint_options& options = {}) {
     using storage = detail::lazy_borrowing<Lazy>;
     checkpoint made(options);

@@ -35,7 +35,7 @@ class saved_model {
   template <int Lazy = 0>
   static result<saved_model> from_bytes(detail::lasting_bytes model,
                                         detail::lasting_bytes index = {},
-                                        std::span<const std::string_view> shards = {},
+                                        detail::list_ref<std::string_view> shards = {},
                                         const load_options& options = {}) {
     saved_model made;
     made.index_ = index.bytes;

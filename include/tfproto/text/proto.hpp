@@ -1,6 +1,7 @@
 // Writing schemas as .proto text, so that other languages can read what C++ structs write.
 #pragma once
 
+#include <tfproto/core/bytes.hpp>
 #include <tfproto/core/result.hpp>
 #include <tfproto/text/proto/printer.hpp>
 
@@ -43,8 +44,8 @@ result<std::string> to_proto(const to_proto_options& options = {}) {
 /// A file for each package that the messages and enums reach, dependencies first. Packages that
 /// use each other are split into more files. Well-known types are imported, even if listed.
 inline result<std::vector<proto_file>> to_proto_files(
-    std::span<const message_descriptor* const> messages,
-    std::span<const enum_descriptor* const> extra_enums = {},
+    detail::list_ref<const message_descriptor*> messages,
+    detail::list_ref<const enum_descriptor*> extra_enums = {},
     const to_proto_options& options = {}) {
   detail::proto_tree tree({});
   for (const message_descriptor* type : messages) {
@@ -67,6 +68,13 @@ inline result<std::vector<proto_file>> to_proto_files(
         .print(plan, plans, options.use_edition);
   }
   return files;
+}
+
+/// A template, so that `{}` as the second argument means no enums.
+template <class = void>
+result<std::vector<proto_file>> to_proto_files(detail::list_ref<const message_descriptor*> messages,
+                                               const to_proto_options& options) {
+  return to_proto_files(messages, {}, options);
 }
 
 }  // namespace tfproto

@@ -1,6 +1,7 @@
 // Slices of a tensor: a start and a length in each dim.
 #pragma once
 
+#include <tfproto/core/bytes.hpp>
 #include <tfproto/tf/messages/framework/tensor_slice.hpp>
 #include <tfproto/tf/shape.hpp>
 
@@ -143,7 +144,7 @@ std::string to_string(const basic::TensorSliceProto<Storage>& slice) {
 }
 
 /// A message with these extents, which are not validated.
-inline TensorSliceProto make_slice(std::span<const extent> parts) {
+inline TensorSliceProto make_slice(detail::list_ref<extent> parts) {
   TensorSliceProto made{.extent = std::vector<TensorSliceProto::Extent>(parts.size())};
   for (std::size_t i = 0; i < parts.size(); ++i) {
     made.extent[i] = detail::make_extent<TensorSliceProto::Extent>(parts[i]);
@@ -152,7 +153,7 @@ inline TensorSliceProto make_slice(std::span<const extent> parts) {
 }
 
 /// The same as a view, whose extents are in the arena.
-inline result<view::TensorSliceProto> make_slice(std::span<const extent> parts, arena& pool) {
+inline result<view::TensorSliceProto> make_slice(detail::list_ref<extent> parts, arena& pool) {
   using element = view::TensorSliceProto::Extent;
   element* const made = detail::allocate_array<element>(pool, parts.size());
   if (made == nullptr) return detail::arena_error();

@@ -24,8 +24,7 @@ TEST_CASE("a checkpoint in memory is read in place") {
   const string index = sample("bundle/ckpt.index");
   const string data[] = {sample("bundle/ckpt.data-00000-of-00002"),
                          sample("bundle/ckpt.data-00001-of-00002")};
-  const std::string_view shards[] = {data[0], data[1]};
-  const checkpoint saved = checkpoint::from_bytes(index, shards).value();
+  const checkpoint saved = checkpoint::from_bytes(index, {data[0], data[1]}).value();
   check_against(saved, sample_path("bundle/ckpt.expected.tsv"));
   tfproto::arena pool;
   const std::string_view content = saved.read("float32", pool).value().tensor_content;

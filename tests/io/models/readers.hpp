@@ -9,7 +9,7 @@ namespace tfproto::io {
 extern template result<checkpoint> checkpoint::open<0>(const std::filesystem::path&,
                                                        const checkpoint_options&);
 extern template result<checkpoint> checkpoint::from_bytes<0>(detail::lasting_bytes,
-                                                             std::span<const std::string_view>,
+                                                             detail::list_ref<std::string_view>,
                                                              const checkpoint_options&);
 extern template result<tf::view::TensorProto> checkpoint::read<0>(std::string_view, arena&) const&;
 extern template result<tf::TensorProto> checkpoint::read<0>(std::string_view) const;

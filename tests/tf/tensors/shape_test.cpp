@@ -155,7 +155,7 @@ TEST_CASE("a slice goes to and from its extents and its text") {
 }
 
 TEST_CASE("a slice must be valid, and lie inside its tensor") {
-  const tf::TensorSliceProto slice = tf::make_slice(extents{{1, 2}, {}, {0, 2}});
+  const tf::TensorSliceProto slice = tf::make_slice({{1, 2}, {}, {0, 2}});
   CHECK(tf::validate_slice(slice));
   CHECK(tf::slice_extents(slice, {3, 4, 5}).value() == extents{{1, 2}, {0, 4}, {0, 2}});
   CHECK(refused(tf::slice_extents(slice, {2, 4, 5}), errc::out_of_range, "extent[0]"));
