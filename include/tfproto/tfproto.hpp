@@ -49,4 +49,10 @@
 
 #ifdef TFPROTO_WITH_SIMDJSON
 #include <tfproto/json/read.hpp>
+#else
+namespace tfproto {
+/// Loses to the real one, if json/read.hpp is included as well.
+template <class T, class define_TFPROTO_WITH_SIMDJSON = void>
+auto from_json(...) = delete;
+}  // namespace tfproto
 #endif

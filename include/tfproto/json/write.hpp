@@ -84,6 +84,8 @@ TFPROTO_PER_ISA result<std::string> to_json(const T& msg, const to_json_options&
 /// A message is an aggregate struct, or a class that lists its members with `all_fields`.
 template <class T>
   requires(!message<T>)
-auto to_json(const T& not_an_aggregate_struct) = delete;
+auto to_json(const T& not_an_aggregate_struct, const to_json_options& = {}) = delete;
+template <class T>
+auto to_json(const result<T>& result_needs_value_or_star, const to_json_options& = {}) = delete;
 
 }  // namespace tfproto

@@ -1,6 +1,7 @@
 // Input for a message, which a view must not take from a temporary.
 #pragma once
 
+#include <tfproto/core/result.hpp>
 #include <tfproto/reflect/access.hpp>
 
 namespace tfproto::detail {
@@ -61,6 +62,8 @@ struct input_for : input_bytes {
   template <class Bytes>
     requires byte_source<Bytes> && temporary_bytes<Bytes> && borrows_input<T>
   input_for(Bytes&& view_of_a_temporary) = delete;
+  template <class Bytes>
+  input_for(const result<Bytes>& result_needs_value_or_star) = delete;
 };
 
 /// As a parameter, it leaves `T` to be deduced from the others.

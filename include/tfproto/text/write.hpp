@@ -35,4 +35,11 @@ TFPROTO_PER_ISA result<std::string> to_text(const T& msg, const to_text_options&
   return text;
 }
 
+/// A message is an aggregate struct, or a class that lists its members with `all_fields`.
+template <class T>
+  requires(!message<T>)
+auto to_text(const T& not_an_aggregate_struct, const to_text_options& = {}) = delete;
+template <class T>
+auto to_text(const result<T>& result_needs_value_or_star, const to_text_options& = {}) = delete;
+
 }  // namespace tfproto

@@ -135,6 +135,8 @@ TFPROTO_PER_ISA result<std::size_t> encoded_size(const T& msg, const encode_opti
 /// A message is an aggregate struct, or a class that lists its members with `all_fields`.
 template <class T>
   requires(!message<T>)
-auto encode(const T& not_an_aggregate_struct) = delete;
+auto encode(const T& not_an_aggregate_struct, const encode_options& = {}) = delete;
+template <class T>
+auto encode(const result<T>& result_needs_value_or_star, const encode_options& = {}) = delete;
 
 }  // namespace tfproto
