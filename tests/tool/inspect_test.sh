@@ -102,6 +102,9 @@ printf 'version https://git-lfs.github.com/spec/v1\noid sha256:0\n' >partial/sav
 is_named 'Git LFS' partial
 gzip -c "$graph" >model && is_named gzip model
 head -c 5000 "$graph" >model && is_named 'cut off' model
+{ printf '\xef\xbb\xbf' && cat "$graph"; } >model && is_named 'byte order mark' model
+LC_ALL=C sed -z 's/\n/\r\n/g' "$graph" >model && is_named CRLF model
+{ cat "$graph" && echo; } >model && is_named 'a line end was added' model
 head -c 5000 /dev/zero >model && is_named zeros model
 : >model && refuses 1 empty inspect model
 head -c 500 "$models/bundle/ckpt.index" >cut.index && refuses 1 'cut off' inspect cut

@@ -123,6 +123,16 @@ void source::read_binary(const source_options& options) {
       file_.bytes().find_first_not_of('\0') == std::string_view::npos) {
     throw input_error(name_ + ": the file is all zeros, as after an unfinished download");
   }
+  if (const char* damage = tfproto::detail::text_damage(file_.bytes())) {
+    const type_list types = type_ != nullptr ? type_list{type_} : detect_binary_type(file_.bytes());
+    const auto is_broken = [&](const tfproto::message_type* type) {
+      const tfproto::detail::fit own =
+          tfproto::detail::fitter::measure(type->descriptor(), file_.bytes());
+      return own.broken != 0 || own.cut;
+    };
+    if (std::all_of(types.begin(), types.end(), is_broken))
+      throw input_error(name_ + ": " + damage);
+  }
   if (type_ == nullptr) {
     type_ = &choose_type(detect_binary_type(file_.bytes()), name_);
   } else if (const tfproto::message_type* actual = contradict(*type_, file_.bytes())) {

@@ -78,19 +78,48 @@ inline bool ends_in_zeros(std::string_view bytes) noexcept {
          bytes.find_first_not_of('\0', bytes.size() - 64) == std::string_view::npos;
 }
 
-/// Why a file did not decode, and also whether it looks like an unfinished download.
+/// What shows that a binary file, if it does not decode, was saved or sent as text. Or null.
+inline const char* text_damage(std::string_view bytes) noexcept {
+  if (bytes.starts_with("\xef\xbb\xbf"))
+    return "the file begins with a byte order mark, as after binary data was saved as text";
+  const std::size_t first = bytes.find('\n');
+  for (std::size_t at = first; at != std::string_view::npos; at = bytes.find('\n', at + 1)) {
+    if (at == 0 || bytes[at - 1] != '\r') return nullptr;
+  }
+  // One at the end was added, and tells nothing of the others.
+  return first < bytes.size() - 1
+             ? "each LF has become CRLF, as after binary data was saved as text"
+             : nullptr;
+}
+
+/// Whether a binary message is whole but for a line end after it.
+inline bool has_added_line_end(std::string_view bytes) noexcept {
+  if (!bytes.ends_with('\n')) return false;
+  bytes.remove_suffix(bytes.ends_with("\r\n") ? 2 : 1);
+  return !ends_early(bytes);
+}
+
+/// Why a file did not decode, and also whether it looks damaged in one of the usual ways.
 TFPROTO_COLD inline error diagnose(const message_descriptor& type, std::string_view bytes,
                                    const error& reason) noexcept {
-  const fit own = fitter::measure(type, bytes);
-  const char* finding = nullptr;
-  if (reason.code() == errc::truncated && own.score() > 0 && ends_early(bytes)) {
-    finding = "the file is cut off, as by an unfinished download: ";
-  } else if (reason.code() == errc::malformed && ends_in_zeros(bytes)) {
-    finding = "the file ends in zeros, as after an unfinished download: ";
+  errc code = reason.code();
+  const bool broken =
+      code == errc::truncated || code == errc::malformed || code == errc::invalid_utf8;
+  const char* finding = broken ? text_damage(bytes) : nullptr;
+  if (finding != nullptr) {
+    code = errc::malformed;
+  } else if (code == errc::truncated && fitter::measure(type, bytes).score() > 0 &&
+             ends_early(bytes)) {
+    finding = has_added_line_end(bytes) ? "a line end was added to the file, or it is cut off"
+                                        : "the file is cut off, as by an unfinished download";
+  } else if (code == errc::malformed && ends_in_zeros(bytes)) {
+    finding = "the file ends in zeros, as after an unfinished download";
+    code = errc::truncated;
+  } else {
+    return reason;
   }
-  if (finding == nullptr) return reason;
   failure told;
-  told.fail(errc::truncated, reason.offset(), {finding, reason.cause()});
+  told.fail(code, reason.offset(), {finding, ": ", reason.cause()});
   told.in_field(reason.path());
   return told.reason();
 }

@@ -119,6 +119,9 @@ TEST_CASE("loading a message finds the kind first") {
   fails(graph(sample("bundle/ckpt.index")), errc::invalid_argument, "this is a checkpoint");
   fails(graph("\x89HDF\r\n\x1a\n"), errc::invalid_argument, "HDF5");
   fails(graph("{\"node\": []}"), errc::unsupported, "from_json");
+  fails(graph("\xef\xbb\xbf" + nodes), errc::malformed, "byte order mark");
+  fails(graph("\r\n\x09\r\n\x01x\x12\x04NoOp"), errc::malformed, "CRLF");
+  fails(graph(nodes + "\r\n"), errc::truncated, "a line end was added");
 
   const folder run;
   run.write("checkpoint", "model_checkpoint_path: 'a'\nall_model_checkpoint_paths: 'a'");
@@ -132,7 +135,7 @@ TEST_CASE("loading a message finds the kind first") {
 }
 
 TEST_CASE("loading text knows the types that an Any may hold") {
-  using Info = tf::MetaGraphDef_MetaInfoDef;
+  using Info = tf::MetaGraphDef::MetaInfoDef;
   const string text = "any_info { [x/tensorflow.VersionDef] { producer: 7 } }";
   fails(io::load_bytes<Info>(text), errc::unknown_type, "types");
   const Info info = io::load_bytes<Info>(text, {.types = tfproto::types<tf::VersionDef>}).value();
