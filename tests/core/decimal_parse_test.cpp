@@ -12,6 +12,7 @@
 #include <system_error>
 
 #include <tfproto/core/decimal/parse.hpp>
+#include <tfproto/text/scalars.hpp>
 
 #include "support/guarded_buffer.hpp"
 #include "support/standard_text.hpp"
@@ -30,13 +31,14 @@ struct outcome {
 };
 
 /// Parses text that ends at a guard page.
-template <class T, auto Parse = detail::parse_json_number<T>>
+template <class T>
 outcome<T> parse(std::string_view text) {
   static support::guarded_buffer buffer(1 << 21);
   buffer.copy_to_tail(text);
   const char* const begin = buffer.tail(text.size());
   T value = 77;
-  const detail::parsed_number parsed = Parse(begin, begin + text.size(), value);
+  const detail::parsed_number parsed =
+      detail::parse_json_number<T>(begin, begin + text.size(), value);
   if (parsed.status != number_status::ok) REQUIRE(value == 77);
   return {parsed.status, detail::bytes_between(begin, parsed.end), value};
 }
@@ -275,18 +277,16 @@ TEST_CASE_TEMPLATE("decimal: floats round correctly", T, float, double) {
 }
 
 TEST_CASE_TEMPLATE("decimal: the text format's floats", T, float, double) {
-  const auto parse_text = parse<T, detail::parse_text_float<T>>;
-  for (const std::string text : {"1", "1.", ".5", "1.5e-3", "007.50", "00", "1.e2", ".1E+2",
-                                 "1e999", "1e-999", "0000000000000000000000001.1"}) {
+  std::uint64_t bits = 0;
+  for (const std::string text : {"1", "1.", ".5", "1.5e-3", "0.50", "1.e2", ".1E+2", "1e999",
+                                 "1e-999", "0.0000000000000000000000011"}) {
     CAPTURE(text);
     for (const char* rest : {"", "f"}) {
-      const outcome<T> found = parse_text(text + rest);
-      CHECK(found.status == number_status::ok);
-      CHECK(found.size == text.size());
-      CHECK(bits_of(found.value) == oracle<T>(text));
+      CHECK(detail::parse_text_real<T>(text + rest, bits));
+      CHECK(bits == oracle<T>(text));
     }
   }
-  for (const char* text : {"", ".", ".e1", "e1", "-1", "+1", "1e", "1.e+", "inf"}) {
-    CHECK(parse_text(text).status == number_status::malformed);
+  for (const char* text : {"", ".", ".e1", "e1", "-1", "+1", "1e", "1.e+", "007.50"}) {
+    CHECK(!detail::parse_text_real<T>(text, bits));
   }
 }

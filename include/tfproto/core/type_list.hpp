@@ -31,7 +31,4 @@ template <std::size_t I, class List>
 using type_at =
     typename decltype(detail::pick_type<I>(decltype(detail::index_types(List{})){}))::type;
 
-template <class...>
-inline constexpr bool never = false;
-
 }  // namespace tfproto::detail

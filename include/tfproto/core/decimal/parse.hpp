@@ -108,17 +108,4 @@ TFPROTO_PER_ISA inline parsed_number parse_json_number(const char* p, const char
   }
 }
 
-/// Reads a float or double as the text format spells it, without sign or suffix: 1, 1., .5,
-/// 01.5e-3. One that is too large reads as infinity.
-template <class T>
-parsed_number parse_text_float(const char* p, const char* end, T& value) noexcept {
-  decimal_text text{};
-  const char* const stop = scan_decimal<number_grammar::text_format>(p, end, text);
-  if (stop == nullptr) return {p, number_status::malformed};
-  // Copied as bytes: under -ffast-math, Clang assumes that no call returns infinity.
-  const auto bits = with_sign<T>(false, round_decimal<T>(text));
-  std::memcpy(&value, &bits, sizeof value);
-  return {stop, number_status::ok};
-}
-
 }  // namespace tfproto::detail
