@@ -19,7 +19,7 @@ namespace detail {
 struct json_indexer;
 }
 
-/// Working memory for `from_json`, of up to four bytes for each byte of the longest text it has
+/// Working memory for `from_json`, of up to five bytes for each byte of the longest text it has
 /// read. One thread at a time may use it.
 class json_parser {
  private:
