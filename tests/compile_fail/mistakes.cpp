@@ -12,6 +12,10 @@ using tfproto::as;
 using tfproto::field;
 using tfproto::fields;
 
+#if defined(PACKED)  // Culprit | a packed struct is not supported
+#pragma pack(1)
+#endif
+
 struct Culprit {
   std::int32_t first = 0;
 #if defined(DUPLICATE_NUMBER)  // wrong | number is already taken
@@ -67,7 +71,10 @@ struct Culprit {
   auto copy() const { return tfproto::decode<Culprit>(tfproto::encode(*this)); }
 #elif defined(JSON_WITHOUT_SIMDJSON)  // define_TFPROTO_WITH_SIMDJSON | deleted
   static auto parse() { return tfproto::from_json<Culprit>("{}"); }
-#elif defined(OWNER_IN_ARENA)         // Culprit | must not own memory
+#elif defined(PACKED)
+  bool flag = false;
+  std::int32_t wrong = 0;
+#elif defined(OWNER_IN_ARENA)  // Culprit | must not own memory
   std::string name;
   const Culprit* next = nullptr;
 #endif

@@ -91,3 +91,40 @@ static_assert(decodes<Owned, std::string> && decodes<Owned, std::vector<std::byt
 static_assert(decodes<Borrowed, std::string&> && decodes<Borrowed, std::string_view> &&
               decodes<Borrowed, std::span<const std::uint8_t>>);
 static_assert(!decodes<Borrowed, std::string> && !decodes<Borrowed, std::vector<char>>);
+
+namespace counting {
+struct Strict {
+  explicit Strict(std::int32_t first = 0) : x(first) {}
+  std::int32_t x;
+  using proto = tfproto::all_fields<tfproto::field<&Strict::x>>;
+};
+/// With fewer than three initialisers, it cannot be made.
+struct Large {
+  std::int32_t id = 0;
+  std::array<std::byte, 2000> blob{};
+  Strict last;
+};
+struct Team {
+  std::array<std::string, 2> names;
+};
+struct Pinned {
+  Pinned(std::int32_t first, std::int32_t second) : x(first), y(second) {}
+  std::int32_t x, y;
+  using proto = tfproto::all_fields<tfproto::field<&Pinned::x>, tfproto::field<&Pinned::y>>;
+};
+struct Actor {
+  Pinned place{5, 6};
+};
+}  // namespace counting
+
+TEST_CASE("members are found whatever their constructors") {
+  using namespace counting;
+  Large large{.id = 0, .blob = {}, .last = Strict()};
+  CHECK(tfproto::decode_into(large, from_hex("0807 1a020809")));
+  CHECK(large.id == 7);
+  CHECK(large.last.x == 9);
+  CHECK(decode<Team>(from_hex("0a0161 0a0162")).value().names[1] == "b");
+  const Actor actor = decode<Actor>(from_hex("0a021003")).value();
+  CHECK(actor.place.x == 0);
+  CHECK(actor.place.y == 3);
+}

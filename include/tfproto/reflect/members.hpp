@@ -29,6 +29,8 @@ template <class T>
 inline constexpr probe_storage<T> probe{};
 #endif
 
+inline constexpr std::size_t misaligned = SIZE_MAX;
+
 /// Only testing for equality is standard, and that is too slow in a struct with a large array.
 /// There, Clang can fold the subtraction, and GCC can order the addresses.
 template <std::size_t Size>
@@ -47,8 +49,8 @@ consteval std::size_t find_offset(const char (&bytes)[Size], const void* member,
     }
 #endif
   }
-  while (static_cast<const void*>(bytes + offset) != member) offset += step;
-  return offset;
+  while (offset < Size && static_cast<const void*>(bytes + offset) != member) offset += step;
+  return offset < Size && offset % step == 0 ? offset : misaligned;
 }
 
 template <class Class, class Member>
@@ -89,6 +91,7 @@ struct typed_address {
 
 template <class Member, std::size_t Offset>
 struct member {
+  static_assert(Offset != misaligned, "tfproto: a packed struct is not supported");
   using type = Member;
   static constexpr std::size_t offset = Offset;
 };
@@ -126,13 +129,27 @@ struct any_member {
   operator T&() const& noexcept;
 };
 
-/// The most initialisers that `T` takes, up to `High`.
-template <class T, std::size_t Low = 0, std::size_t High = 4096>
+template <class T, std::size_t... Is>
+constexpr bool takes_initialisers(std::index_sequence<Is...> /*count*/) noexcept {
+  return requires { T{((void)Is, any_member{})...}; };
+}
+
+/// Too few initialisers do not fit either, where a later member cannot be made from `{}`.
+template <class T, std::size_t Count = 1>
+constexpr std::size_t fewest_initialisers() noexcept {
+  static_assert(Count <= 200, "tfproto: cannot count this struct's members; use all_fields");
+  if constexpr (Count > 200 || takes_initialisers<T>(std::make_index_sequence<Count>{})) {
+    return Count;
+  } else {
+    return fewest_initialisers<T, Count + 1>();
+  }
+}
+
+/// The most initialisers that `T`, which is not empty, takes: from `Low` up to `High`.
+template <class T, std::size_t Low = fewest_initialisers<T>(), std::size_t High = 4096>
 constexpr std::size_t count_members() noexcept {
   constexpr std::size_t middle = least((Low + High + 1) / 2, 2 * Low + 1);
-  constexpr bool fits = []<std::size_t... Is>(std::index_sequence<Is...>) {
-    return requires { T{((void)Is, any_member{})...}; };
-  }(std::make_index_sequence<middle>{});
+  constexpr bool fits = takes_initialisers<T>(std::make_index_sequence<middle>{});
   if constexpr (Low == High) {
     return Low;
   } else {
@@ -154,23 +171,32 @@ consteval std::string_view counted_name() {
       spelling<typed_address<std::remove_cvref_t<decltype(*address)>>{address}>());
 }
 
-/// Older releases of PFR count down from one member for each bit of the struct, which for one
-/// with a large array takes minutes. We count those ourselves.
+#if defined(__GNUC__) && !defined(__clang__) && __GNUC__ < 13
 template <class T>
-concept too_large_for_pfr = sizeof(T) > 1024 && requires(T& object) {
+concept may_crash_compiler =
+    !std::is_trivially_destructible_v<T> && !std::is_empty_v<T> && std::is_copy_constructible_v<T>;
+#else
+template <class T>
+concept may_crash_compiler = false;
+#endif
+
+/// Older releases of PFR count down from one member for each bit of the struct. That takes minutes
+/// for a large array, and crashes GCC 12 on an array of strings. We count those ourselves.
+template <class T>
+concept too_hard_for_pfr = (sizeof(T) > 1024 || may_crash_compiler<T>) && requires(T& object) {
   boost::pfr::detail::tie_as_tuple(object, std::integral_constant<std::size_t, 0>{});
 };
 
 template <class T>
 constexpr std::size_t member_count() noexcept {
-  if constexpr (too_large_for_pfr<T>) {
+  if constexpr (too_hard_for_pfr<T>) {
     return count_members<T>();
   } else {
     return boost::pfr::tuple_size_v<T>;
   }
 }
 
-template <too_large_for_pfr T, std::size_t... Is>
+template <too_hard_for_pfr T, std::size_t... Is>
 struct pfr_members<T, std::index_sequence<Is...>> {
   template <std::size_t I>
   using type =

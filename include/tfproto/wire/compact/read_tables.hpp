@@ -60,6 +60,9 @@ void cut_owner(void* member, std::size_t size) {
 template <auto Read, auto... More>
 alignas(void*) TFPROTO_LOCAL inline constexpr field_reader shared_reader{Read, More...};
 
+template <class T>
+concept needs_no_arguments = requires(void* room) { ::new (room) T; };
+
 template <class Code>
 constexpr const field_reader* reader_for() noexcept {
   using stored = typename Code::stored;
@@ -68,10 +71,12 @@ constexpr const field_reader* reader_for() noexcept {
   } else if constexpr (Code::how == holder::plain) {
     return &shared_reader<&read_child, &open_plain, &children_of_plain>;
   } else if constexpr (Code::how == holder::pointer) {
-    static_assert(lives_in_arena<typename Code::value>());
+    static_assert(lives_in_arena<typename Code::value>() &&
+                  needs_no_arguments<typename Code::value>);
     return &shared_reader<&read_child, &open_pointer, &children_of_pointer>;
   } else if constexpr (Code::how == holder::span || Code::how == holder::map_view) {
-    static_assert(lives_in_arena<typename stored::value_type>());
+    static_assert(lives_in_arena<typename stored::value_type>() &&
+                  needs_no_arguments<typename stored::value_type>);
     return &shared_reader<&read_children, &open_span, children_finder<Code>(), &cut_span>;
   } else if constexpr (is_singular(Code::how)) {
     return &shared_reader<&read_child, &open_owner<stored>, &children_of_owner<stored>>;
@@ -132,7 +137,8 @@ alignas(void*) TFPROTO_LOCAL inline constexpr own_reader own_reader_of{
 /// `Value` is `T`, or the second member of an entry.
 template <class T, class Value>
 constexpr auto constructor_for() noexcept -> void (*)(void*) {
-  if constexpr (!std::is_trivially_destructible_v<T> || clears_to_zero_bytes<Value>()) {
+  if constexpr (!std::is_trivially_destructible_v<T> || !needs_no_arguments<T> ||
+                clears_to_zero_bytes<Value>()) {
     return nullptr;
   } else if constexpr (std::is_same_v<T, Value>) {
     return [](void* room) { start_value(construct_value(static_cast<T*>(room))); };
