@@ -74,7 +74,16 @@ struct Culprit {
 #elif defined(PACKED)
   bool flag = false;
   std::int32_t wrong = 0;
-#elif defined(OWNER_IN_ARENA)  // Culprit | must not own memory
+#elif defined(DEFAULT_TOO_LARGE)  // wrong | option does not suit
+  std::uint8_t wrong = 0;
+  using proto = fields<field<&Culprit::wrong, tfproto::default_value<300>>>;
+#elif defined(DEFAULT_TOO_LONG)   // wrong | option does not suit
+  std::array<std::byte, 2> wrong{};
+  using proto = fields<field<&Culprit::wrong, tfproto::default_value<"abc">>>;
+#elif defined(DEFAULT_OF_ONEOF)   // wrong | takes a field of one number or string
+  tfproto::oneof<tfproto::alt<"a", 2, bool>> wrong;
+  auto get() const { return tfproto::get_or_default<&Culprit::wrong>(*this); }
+#elif defined(OWNER_IN_ARENA)     // Culprit | must not own memory
   std::string name;
   const Culprit* next = nullptr;
 #endif

@@ -89,9 +89,18 @@ namespace tfproto {
 template <auto Member, message T>
 auto get_or_default(const T& msg) noexcept {
   constexpr std::size_t index = []<class... Slots>(detail::type_list<Slots...>) {
-    return ((Slots::offset == detail::offset_of<T, Member> ? Slots::index : 0) + ...);
+    std::size_t found = detail::nowhere;
+    ((found = Slots::offset == detail::offset_of<T, Member> && !Slots::in_oneof &&
+                      detail::is_singular(Slots::code::how) &&
+                      !detail::is_message(Slots::code::type)
+                  ? Slots::index
+                  : found),
+     ...);
+    return found;
   }(detail::slots_of<T>{});
-  using slot = detail::type_at<index, detail::slots_of<T>>;
+  static_assert(index != detail::nowhere,
+                "tfproto: get_or_default takes a field of one number or string");
+  using slot = detail::type_at<(index != detail::nowhere ? index : 0), detail::slots_of<T>>;
   const auto* value = detail::find_value<slot>(&msg);
   if (value == nullptr) return detail::default_of<T, slot>();
   if constexpr (detail::is_text(slot::code::type)) {

@@ -4,6 +4,8 @@
 
 #include <tfproto/reflect/classify.hpp>
 
+#include <limits>
+
 namespace tfproto::detail {
 
 inline constexpr std::int64_t max_field_number = (1 << 29) - 1;
@@ -18,7 +20,23 @@ struct member_facts {
   const member_facts* alternatives = nullptr;
   std::size_t alternative_count = 0;
   field_options options;
+  /// What a default may be: the range of an integer, or for `highest` the length of a byte array.
+  std::int64_t lowest = INT64_MIN;
+  std::uint64_t highest = UINT64_MAX;
 };
+
+template <class T>
+constexpr member_facts with_range(member_facts facts) noexcept {
+  if constexpr (std::is_enum_v<T>) {
+    return with_range<std::underlying_type_t<T>>(facts);
+  } else if constexpr (std::is_integral_v<T>) {
+    facts.lowest = convert<std::int64_t>(+(std::numeric_limits<T>::min)());
+    facts.highest = (std::numeric_limits<T>::max)();
+  } else if constexpr (requires { std::tuple_size<T>::value; }) {
+    facts.highest = std::tuple_size_v<T>;
+  }
+  return facts;
+}
 
 template <class T>
 inline constexpr bool is_narrow = false;
@@ -27,14 +45,15 @@ template <class T>
 inline constexpr bool is_narrow<T> = sizeof(T) < 4;
 
 template <class Member, class Shape = classify<Member>>
-inline constexpr member_facts facts_of{Shape::how,
+inline constexpr member_facts facts_of =
+    with_range<typename Shape::value>({Shape::how,
                                        natural_type<typename Shape::value>,
                                        natural_type<typename Shape::key>,
                                        is_narrow<typename Shape::value>,
                                        is_narrow<typename Shape::key>,
                                        nullptr,
                                        0,
-                                       {}};
+                                       {}});
 
 template <fixed_string Name, std::uint32_t Number, class T, auto... Options>
 constexpr member_facts alternative_facts(alt<Name, Number, T, Options...> /*alt*/) noexcept {
@@ -96,6 +115,15 @@ constexpr bool suits_default(constant_kind kind, field_type type) noexcept {
   return kind != constant_kind::real || type == field_type::float32 || type == field_type::float64;
 }
 
+constexpr bool holds_default(const member_facts& facts, const field_options& options) noexcept {
+  if (options.default_kind == constant_kind::text)
+    return options.default_text.size() <= facts.highest;
+  const auto number = static_cast<std::int64_t>(options.default_bits);
+  return options.default_kind == constant_kind::signed_integer && number < 0
+             ? number >= facts.lowest
+             : options.default_bits <= facts.highest;
+}
+
 constexpr bool options_suit(const member_facts& facts, const planned_field& made) noexcept {
   const std::uint32_t flags = made.options.flags;
   const bool in_oneof = made.alternative != nowhere;
@@ -114,7 +142,8 @@ constexpr bool options_suit(const member_facts& facts, const planned_field& made
     return false;
   }
   return made.options.default_kind == constant_kind::none ||
-         (is_singular(facts.how) && suits_default(made.options.default_kind, made.type));
+         (is_singular(facts.how) && suits_default(made.options.default_kind, made.type) &&
+          holds_default(facts, made.options));
 }
 
 /// Fills in `made`, whose member, alternative and options are set.
