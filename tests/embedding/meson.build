@@ -34,18 +34,21 @@ endif
 
 if host_machine.system() == 'linux' and host_machine.cpu_family() == 'x86_64'
   # Of two copies of an inline function, the linker keeps the first.
-  old_cpu_objects = []
-  foreach name, flags : {'wide': ['-mavx2'], 'plain': []}
-    old_cpu_objects += static_library(
-      'old_cpu_' + name,
-      'old_cpu.cpp',
-      cpp_args: flags,
-      dependencies: tfproto_dep,
-      build_by_default: false,
-    ).extract_all_objects(recursive: false)
+  foreach form, level : {'old_cpu': '2', 'old_cpu_compact': 's'}
+    objects = []
+    foreach name, flags : {'_wide': ['-mavx2'], '_plain': []}
+      objects += static_library(
+        form + name,
+        'old_cpu.cpp',
+        cpp_args: flags,
+        dependencies: tfproto_dep,
+        override_options: ['optimization=' + level],
+        build_by_default: false,
+      ).extract_all_objects(recursive: false)
+    endforeach
+    old_cpu = executable(form, objects: objects, link_language: 'cpp', build_by_default: false)
+    test(form, bash, args: [files('old_cpu_test.sh'), old_cpu, level == 's' ? 'sse4.1' : 'avx2'])
   endforeach
-  old_cpu = executable('old_cpu', objects: old_cpu_objects, link_language: 'cpp', build_by_default: false)
-  test('old_cpu', bash, args: [files('old_cpu_test.sh'), old_cpu])
 endif
 
 # scripts/bare_metal.sh compiles these itself. They are here for compile_commands.json.

@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
-# old_cpu_test.sh PROGRAM: runs old_cpu.cpp on emulated CPUs of several generations.
+# old_cpu_test.sh PROGRAM WIDEST_BACKEND: runs old_cpu.cpp on emulated CPUs of several generations.
 set -euo pipefail
 program=$1
 command -v qemu-x86_64 >/dev/null || exit 77
 
-cpus=(Nehalem:sse4.1 SandyBridge:sse4.1 Haswell:avx2)
+cpus=(Nehalem:sse4.1 SandyBridge:sse4.1 "Haswell:$2")
 # Some toolchains' own start-up code asks for more than a Core 2 has.
 [[ $(qemu-x86_64 -cpu core2duo "$program" 2>&1) == *'ISA level is lower'* ]] || cpus+=(core2duo:portable)
 

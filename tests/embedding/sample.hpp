@@ -6,6 +6,7 @@
 #include <tfproto/text/write.hpp>
 #include <tfproto/tf/tensor.hpp>
 #include <tfproto/wire/any.hpp>
+#include <tfproto/wire/merge.hpp>
 #include <tfproto/wkt/struct.hpp>
 
 namespace sample {
@@ -37,6 +38,14 @@ static bool passes() {
   const auto back = tfproto::decode<tf::view::TensorProto>(std::string_view(wire, *size), pool);
   float values[12] = {};
   if (!back || !tf::tensor_values_into(*back, values) || values[11] != 2) return false;
+
+  tf::view::TensorProto twice = *back;
+  const auto any = tfproto::pack_any(*back);
+  if (!any ||
+      !tfproto::merge(twice, *tfproto::unpack_any<tf::view::TensorProto>(*any, pool), pool) ||
+      twice.half_val.size() != 24) {
+    return false;
+  }
 
   tfproto::map_entry<std::string_view, std::int32_t> marks[] = {{"b", 2}, {"a", 1}};
   const Note note{.text = "a line of more than thirty-two bytes, \xc3\xa9",

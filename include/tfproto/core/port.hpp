@@ -19,7 +19,7 @@
 #ifdef __OPTIMIZE__
 #define TFPROTO_INLINE [[gnu::always_inline]] inline
 #else
-#define TFPROTO_INLINE inline
+#define TFPROTO_INLINE TFPROTO_PER_ISA inline
 #endif
 #define TFPROTO_INLINE_LAMBDA __attribute__((always_inline))
 #define TFPROTO_FLATTEN TFPROTO_PER_ISA [[gnu::flatten]]

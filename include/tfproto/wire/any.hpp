@@ -8,7 +8,7 @@
 namespace tfproto {
 
 template <message T>
-result<wkt::Any> pack_any(const T& msg, const encode_options& options = {}) {
+TFPROTO_PER_ISA result<wkt::Any> pack_any(const T& msg, const encode_options& options = {}) {
   result<std::string> bytes = encode(msg, options);
   if (!bytes) return bytes.error();
   std::string url = "type.googleapis.com/";
@@ -27,7 +27,8 @@ bool any_holds(const wkt::basic::Any<Storage>& any) noexcept {
 
 namespace detail {
 template <class T, class Storage>
-result<T> unpack(const wkt::basic::Any<Storage>& any, arena* pool, const decode_options& options) {
+TFPROTO_PER_ISA result<T> unpack(const wkt::basic::Any<Storage>& any, arena* pool,
+                                 const decode_options& options) {
   if (any_holds<T>(any)) return decode_bytes<T>(any.value, pool, options);
   return make_error(errc::invalid_argument,
                     {"the Any holds ", quoted{any.type_url}, ", not ", full_name_of<T>()});
@@ -36,12 +37,13 @@ result<T> unpack(const wkt::basic::Any<Storage>& any, arena* pool, const decode_
 
 /// An Any of another type is an error. A view points into the Any's bytes and `pool`.
 template <message T, class Storage>
-result<T> unpack_any(const wkt::basic::Any<Storage>& any, const decode_options& options = {}) {
+TFPROTO_PER_ISA result<T> unpack_any(const wkt::basic::Any<Storage>& any,
+                                     const decode_options& options = {}) {
   return detail::unpack<T>(any, nullptr, options);
 }
 template <message T, class Storage>
-result<T> unpack_any(const wkt::basic::Any<Storage>& any, arena& pool,
-                     const decode_options& options = {}) {
+TFPROTO_PER_ISA result<T> unpack_any(const wkt::basic::Any<Storage>& any, arena& pool,
+                                     const decode_options& options = {}) {
   return detail::unpack<T>(any, &pool, options);
 }
 

@@ -219,7 +219,8 @@ class decoder : public memory {
     return fail(errc::invalid_utf8, offset(text.next + bad), {"invalid UTF-8 in a string field"});
   }
 
-  const char* skip_group(const char* p, const char* end, std::uint32_t end_tag) noexcept {
+  TFPROTO_PER_ISA const char* skip_group(const char* p, const char* end,
+                                         std::uint32_t end_tag) noexcept {
     if (--levels < 0) return fail_too_deep(p);
     while (p != end) {
       const scanned inner = long_tag(p, end);

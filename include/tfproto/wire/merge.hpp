@@ -17,7 +17,8 @@ inline result<std::string_view> copy_to_arena(std::string_view bytes, arena& poo
 
 /// A merge is defined by the wire format: it is what reading the two encodings in turn gives.
 template <class T>
-result<void> merge_message(T& msg, const T& other, arena* pool, decode_options options) {
+TFPROTO_PER_ISA result<void> merge_message(T& msg, const T& other, arena* pool,
+                                           decode_options options) {
   const result<std::string> bytes = encode(
       other, {.max_depth = options.max_depth, .max_size = options.max_size, .allow_partial = true});
   if (!bytes) return bytes.error();
@@ -34,14 +35,15 @@ result<void> merge_message(T& msg, const T& other, arena* pool, decode_options o
 /// Merges `other` into `msg` as libprotobuf's `MergeFrom` does. Fails, and changes nothing, if
 /// `other` cannot be encoded. Required fields are not asked for.
 template <message T>
-result<void> merge(T& msg, const T& other, const decode_options& options = {}) {
+TFPROTO_PER_ISA result<void> merge(T& msg, const T& other, const decode_options& options = {}) {
   static_assert(!detail::borrows_input<T>, "tfproto: merging views needs an arena");
   return detail::merge_message(msg, other, nullptr, options);
 }
 
 /// For views. What `msg` gains is copied into `pool`.
 template <message T>
-result<void> merge(T& msg, const T& other, arena& pool, const decode_options& options = {}) {
+TFPROTO_PER_ISA result<void> merge(T& msg, const T& other, arena& pool,
+                                   const decode_options& options = {}) {
   return detail::merge_message(msg, other, &pool, options);
 }
 

@@ -169,8 +169,9 @@ TFPROTO_LEAF const char* read_run(typename Code::stored& list, const char* start
 
 /// Reads one string or message of a `std::array`.
 template <class Code>
-const char* read_array_element(typename Code::stored& list, std::size_t& filled, const char* p,
-                               const char* end, std::uint32_t tag, decoder& d) {
+TFPROTO_PER_ISA const char* read_array_element(typename Code::stored& list, std::size_t& filled,
+                                               const char* p, const char* end, std::uint32_t tag,
+                                               decoder& d) {
   if (filled == list.size()) return d.fail_full(p, list.size());
   if (filled == 0) {
     for (auto& element : list) clear_value(element);

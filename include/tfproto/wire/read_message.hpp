@@ -62,8 +62,8 @@ TFPROTO_INLINE bool read_field(void* msg, [[maybe_unused]] Unknown* all_unknown,
 
 /// Reads a MessageSet item whose start tag lies in [start, p), as the extension that it names.
 template <class T, class... Slots>
-const char* read_set_item(T& msg, const char* start, const char* p, const char* end, decoder& d,
-                          type_list<Slots...> /*list*/) {
+TFPROTO_PER_ISA const char* read_set_item(T& msg, const char* start, const char* p, const char* end,
+                                          decoder& d, type_list<Slots...> /*list*/) {
   const message_set_item item = read_item(p, end, d);
   if (item.next == nullptr) return nullptr;
   [[maybe_unused]] const char* value = item.bytes;

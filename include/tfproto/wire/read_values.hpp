@@ -61,7 +61,8 @@ TFPROTO_INLINE const char* read_submessage(T& msg, const char* p, const char* en
 
 /// The group's fields are read as a message's are, until `read_unknown` meets its end tag.
 template <class T>
-const char* read_group(T& msg, const char* p, const char* end, std::uint32_t tag, decoder& d) {
+TFPROTO_PER_ISA const char* read_group(T& msg, const char* p, const char* end, std::uint32_t tag,
+                                       decoder& d) {
   const auto outer = d.group;
   d.group = {tag + 1, d.levels - 1, nullptr};
   if (read_fields(msg, p, end, d) == nullptr) return nullptr;

@@ -5,6 +5,7 @@
 #include <tfproto/wire/decoder.hpp>
 
 namespace tfproto::detail {
+inline namespace TFPROTO_SIMD_NAMESPACE {
 
 struct read_table;
 
@@ -199,4 +200,5 @@ inline void* open_plain(void* member, std::size_t /*count*/, const read_table& /
   return member;
 }
 
+}  // namespace TFPROTO_SIMD_NAMESPACE
 }  // namespace tfproto::detail

@@ -5,6 +5,7 @@
 #include <tfproto/wire/write_message.hpp>
 
 namespace tfproto::detail {
+inline namespace TFPROTO_SIMD_NAMESPACE {
 
 struct write_table;
 
@@ -132,4 +133,5 @@ constexpr write_table make_write_table() noexcept {
 template <class Key>
 alignas(void*) constinit const write_table write_table_of<Key>::table = make_write_table<Key>();
 
+}  // namespace TFPROTO_SIMD_NAMESPACE
 }  // namespace tfproto::detail
