@@ -29,6 +29,8 @@ static_assert(needs_a_variable<tf::NodeDef>(CALL(tf::get_attr<const tf::TensorPr
 static_assert(needs_a_variable<tf::NodeDef>(CALL(tf::get_attr_or(X, "a", std::string_view()))));
 static_assert(!needs_a_variable<tf::NodeDef>(CALL(tf::get_attr<std::string>(X, "a"))));
 static_assert(needs_a_variable<tfproto::wkt::Any>(CALL(tfproto::unpack_any<tf::view::NodeDef>(X))));
+static_assert(needs_a_variable<tfproto::wkt::Any>(CALL(
+    tfproto::unpack_any<tf::view::NodeDef>(X, std::declval<tfproto::arena&>(), {.max_depth = 5}))));
 static_assert(needs_a_variable<tfproto::result<bool>>(CALL(static_cast<bool>(X))));
 
 template <class Step, class Value>

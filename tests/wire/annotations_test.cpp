@@ -213,3 +213,19 @@ TEST_CASE("a MessageSet's items have their number and bytes in either order") {
   CHECK(tfproto::get_extension<other>(set).value()->weight == 3);
   CHECK(code_of(decode<Set>(from_hex("0b 1064"))) == errc::truncated);
 }
+
+namespace at_the_limit {
+struct Value {
+  std::optional<std::int32_t> needed;
+  using proto = fields<field<&Value::needed, as::required>>;
+};
+struct Table {
+  tfproto::map<std::int32_t, Value> values;
+};
+}  // namespace at_the_limit
+
+TEST_CASE("a map's absent value lacks its required field, also at the depth limit") {
+  const auto read = decode<at_the_limit::Table>(from_hex("0a00"), {.max_depth = 1});
+  REQUIRE(!read);
+  CHECK(read.error().code() == errc::missing_required);
+}

@@ -48,7 +48,9 @@ TFPROTO_PER_ISA result<T> unpack_any(const wkt::basic::Any<Storage>& any, arena&
 }
 
 /// The view would outlive the bytes it points into.
-template <detail::borrows_input T, class... Rest>
-void unpack_any(const wkt::Any&& temporary, Rest&&... rest) = delete;
+template <detail::borrows_input T>
+void unpack_any(const wkt::Any&& temporary, const decode_options& = {}) = delete;
+template <detail::borrows_input T>
+void unpack_any(const wkt::Any&& temporary, arena&, const decode_options& = {}) = delete;
 
 }  // namespace tfproto

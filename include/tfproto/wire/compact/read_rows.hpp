@@ -138,8 +138,9 @@ inline const char* read_children(void* member, const read_row& row, const tagged
 /// See settle.hpp.
 TFPROTO_COLD inline bool settle_rows(const read_table& table, const void* msg, settling& s) {
   if (table.own != nullptr) return table.own->settle(msg, s);
-  if (s.levels == 0) return false;
-  --s.levels;
+  const std::int64_t step = table.is_entry() ? 0 : 1;
+  if (s.levels < step) return false;
+  s.levels -= step;
   std::uint32_t blamed = 0;
   for (const read_row& row : std::span(table.rows, table.count)) {
     const void* member = row.child != nullptr ? row.place.find(msg) : nullptr;
@@ -156,7 +157,7 @@ TFPROTO_COLD inline bool settle_rows(const read_table& table, const void* msg, s
       blamed = row.place.tag >> 3;
     }
   }
-  ++s.levels;
+  s.levels += step;
   if (blamed == 0) return false;
   table.is_entry() ? s.from.in_element(table.extras->key(msg)) : table.names->blame(blamed, s.from);
   return true;
