@@ -53,6 +53,10 @@ TFPROTO_COLD inline error system_error(std::string_view action, int number = err
                     {action, ": ", std::string_view(reason)});
 }
 
+#ifdef _MSC_VER
+#pragma warning(push)
+#pragma warning(disable : 4996)  // The calls that it prefers do not share the file with readers.
+#endif
 inline std::FILE* open_file(const std::filesystem::path& path, std::string_view mode) {
 #ifdef _WIN32
   if (mode == "wbx") {
@@ -66,6 +70,9 @@ inline std::FILE* open_file(const std::filesystem::path& path, std::string_view 
   return std::fopen(path.c_str(), std::string(mode).c_str());
 #endif
 }
+#ifdef _MSC_VER
+#pragma warning(pop)
+#endif
 
 /// Lets a stream be read again once its end has been met, since the file may have grown.
 inline void forget_end(std::FILE* stream) noexcept {

@@ -36,15 +36,16 @@ struct constant {
     for (std::size_t i = 0; i < Size; ++i) text[i] = literal[i];
   }
   template <class T>
-    requires std::is_floating_point_v<T>
-  constexpr constant(T value) noexcept
-      : kind(constant_kind::real), bits(std::bit_cast<std::uint64_t>(convert<double>(value))) {}
-  template <class T>
-    requires std::is_integral_v<T> || std::is_enum_v<T>
-  constexpr constant(T value) noexcept
-      : kind(std::is_unsigned_v<T> ? constant_kind::unsigned_integer
-                                   : constant_kind::signed_integer),
-        bits(static_cast<std::uint64_t>(value)) {}
+    requires std::is_arithmetic_v<T> || std::is_enum_v<T>
+  constexpr constant(T value) noexcept : kind(constant_kind::real) {
+    if constexpr (std::is_floating_point_v<T>) {
+      bits = std::bit_cast<std::uint64_t>(convert<double>(value));
+    } else {
+      kind =
+          std::is_unsigned_v<T> ? constant_kind::unsigned_integer : constant_kind::signed_integer;
+      bits = static_cast<std::uint64_t>(value);
+    }
+  }
 };
 
 template <fixed_string Text>

@@ -110,7 +110,7 @@ result<T> read(const tf::basic::Feature<S>& feature, const place& at) {
 }
 
 template <class Values>
-auto make(const Values& values) {
+tf::Feature make(const Values& values) {
   if constexpr (std::is_arithmetic_v<Values>) {
     return make(std::span(&values, 1));
   } else if constexpr (std::is_convertible_v<const Values&, std::string_view>) {

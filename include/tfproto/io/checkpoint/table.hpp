@@ -73,7 +73,7 @@ class table {
     std::size_t first = 0;
     for (std::size_t end = blocks_.size(); first < end;) {
       const std::size_t middle = first + (end - first) / 2;
-      if (blocks_[middle].bound < prefix) {
+      if (blocks_[middle].bound.compare(prefix) < 0) {
         first = middle + 1;
       } else {
         end = middle;
@@ -85,7 +85,7 @@ class table {
           blocks_[i], key, budget,
           [&](std::string_view value) -> result<bool> {
             if (key.starts_with(prefix)) return visit(std::string_view(key), value);
-            return key < prefix;
+            return key.compare(prefix) < 0;
           },
           i == first);
       if (!more) return more.error();
