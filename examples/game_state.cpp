@@ -34,22 +34,6 @@ struct Snapshot {
   std::span<const Actor> actors;
 };
 
-namespace {
-std::size_t allocations = 0;
-}
-
-// Only to prove the point.
-[[gnu::noinline]] void* operator new(std::size_t size) {
-  ++allocations;
-  void* memory = std::malloc(size + 1);
-  if (memory == nullptr) std::abort();
-  return memory;
-}
-[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
-[[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/) noexcept {
-  std::free(memory);
-}
-
 int main() {
   Actor world[] = {{1, "scout", {0, 0, 90}, Stance::standing, {30, 2}},
                    {2, "sniper", {500, -20, 300}, Stance::prone, {5}}};
@@ -57,7 +41,6 @@ int main() {
   char memory[4096];
   tfproto::arena frame_arena(memory, sizeof memory);  // never touches the heap
 
-  const std::size_t before = allocations;
   std::size_t bytes = 0;
   for (std::uint64_t frame = 1; frame <= 600; ++frame) {
     world[0].position.X += 2.5;
@@ -72,7 +55,5 @@ int main() {
       return 1;
     }
   }
-  const std::size_t made = allocations - before;
-  std::printf("600 frames, %zu bytes, %zu allocations\n", bytes, made);
-  return made == 0 ? 0 : 1;
+  std::printf("600 frames, %zu bytes\n", bytes);
 }

@@ -16,6 +16,19 @@ test(
   ),
 )
 
+if cpp.has_link_argument('-Wl,--wrap=malloc')
+  test(
+    'game_state_without_heap',
+    executable(
+      'game_state_without_heap',
+      ['../../examples/game_state.cpp', 'no_heap.cpp'],
+      link_args: '-Wl,--wrap=malloc',
+      dependencies: tfproto_dep,
+      build_by_default: false,
+    ),
+  )
+endif
+
 if host_machine.system() == 'linux'
   plugin = shared_module(
     'plugin',
