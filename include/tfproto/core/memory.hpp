@@ -175,7 +175,7 @@ class borrowed_arena {
 template <class T, std::size_t Inline>
 class scratch {
  public:
-  scratch(std::size_t count, memory& from) {
+  TFPROTO_PER_ISA scratch(std::size_t count, memory& from) {
     if (count <= Inline) {
       data_ = local_;
     } else if (from.pool_ != nullptr) {

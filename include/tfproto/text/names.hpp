@@ -59,7 +59,7 @@ constexpr std::string_view printed_name(const field_descriptor& field,
 /// A map's entry as the message that it is in text and on the wire.
 class entry_schema {
  public:
-  explicit entry_schema(const field_descriptor& map_field) noexcept
+  TFPROTO_PER_ISA explicit entry_schema(const field_descriptor& map_field) noexcept
       : fields_{{}, map_field}, whole_{"a map entry", fields_, {}} {
     fields_[0].name = "key";
     fields_[0].number = 1;

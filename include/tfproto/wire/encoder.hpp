@@ -322,7 +322,7 @@ class encoder : public failure {
 /// An encoder whose output grows on the heap.
 class growing_encoder : public encoder {
  public:
-  explicit growing_encoder(const encode_options& options) noexcept
+  TFPROTO_PER_ISA explicit growing_encoder(const encode_options& options) noexcept
       : encoder(mode::growing, {}, options) {
     grow_ = [](encoder& self, std::uint64_t so_far) noexcept {
       return static_cast<growing_encoder&>(self).add_block(so_far);
