@@ -27,7 +27,8 @@ constexpr float8_format float8_format_of(tf::DataType type) noexcept {
 }
 
 /// The bits of the float that equals `byte`.
-TFPROTO_PER_ISA inline std::uint32_t widen_float8(std::uint32_t byte, float8_format format) noexcept {
+TFPROTO_PER_ISA inline std::uint32_t widen_float8(std::uint32_t byte,
+                                                  float8_format format) noexcept {
   const std::uint32_t sign = (byte & 0x80) << 24;
   const std::uint32_t magnitude = byte & 0x7f;
   if (format.has_infinity() && magnitude == format.greatest + 1) return sign | 0x7f800000;
