@@ -144,6 +144,11 @@ TFPROTO_INLINE void prefetch([[maybe_unused]] const void* address) noexcept {
 #endif
 }
 
+/// For a loop that reads on from `p`. Intel's own prefetcher stops at the end of each page.
+TFPROTO_INLINE void prefetch_ahead(const void* p) noexcept {
+  prefetch(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(p) + 2048));
+}
+
 /// The length of [begin, end).
 TFPROTO_INLINE constexpr std::size_t bytes_between(const char* begin, const char* end) noexcept {
   return static_cast<std::size_t>(end - begin);

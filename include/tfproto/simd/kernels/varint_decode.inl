@@ -4,7 +4,10 @@ TFPROTO_KERNEL std::size_t count_varints(const char* p, std::size_t size) noexce
   if (size < 16) return portable::count_varints(p, size);
   const char* const end = p + size;
   std::size_t count = size;
-  for (; end - p >= 64; p += 64) count -= count_bits(top_bits_at(p));
+  for (; end - p >= 64; p += 64) {
+    prefetch_ahead(p);
+    count -= count_bits(top_bits_at(p));
+  }
   for (; end - p > 16; p += 16) count -= count_bits(top_bits(vec16::load(p)));
   return count - count_bits(top_bits(vec16::load(end - 16)) >> (16 - (end - p)));
 }
@@ -83,6 +86,7 @@ TFPROTO_STEP void decode_long(const char* p, std::uint64_t starts, char* out) no
       put_elements<K>(numbers | (highest & equal64(stops, vec::zero())), out);
     }
     out += 2 * vec::lanes * sizeof(varint_element<K>);
+    prefetch_ahead(out);
   } while (starts != 0);
 }
 
@@ -93,6 +97,7 @@ TFPROTO_KERNEL varint_progress decode_rounds(const char* p, const char* stop, co
                                              char* out, char* out_end) noexcept {
   constexpr std::size_t element = sizeof(varint_element<K>);
   while (p < stop) {
+    prefetch_ahead(p);
     const std::uint64_t more = top_bits_at(p);
     const std::uint64_t twos = more & more >> 1;
     const std::uint64_t fours = twos & twos >> 2;
@@ -105,6 +110,7 @@ TFPROTO_KERNEL varint_progress decode_rounds(const char* p, const char* stop, co
     if (bytes_between(out, out_end) < filled + decode_spare * element) break;
     if (fours == 0) {
       for (const char* at = p; starts != 0; at += 8, starts >>= 8) {
+        prefetch_ahead(out);
         out = decode_short<K>(at, starts & 0xff, 0, out);
       }
     } else {

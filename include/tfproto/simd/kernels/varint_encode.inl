@@ -28,8 +28,11 @@ TFPROTO_STEP vec further_bytes(const char* p) noexcept {
     const vec sign_bytes = K == varint_kind::int32 ? greater32(zero, a) & vec::of32(5) : zero;
     return sub32(sign_bytes, minus_septets(right32<7>(a)));
   } else {
-    // Septets 2 to 5 decide, unless there is a sixth: then those four count, and 6 to 10 decide.
     const vec b = get_elements<K>(p + vec::width);
+    if (!share_a_bit(a | b, vec::of64(~std::uint64_t{0} << 32))) {
+      return sub32(zero, minus_septets(right32<7>(narrow(a, b))));
+    }
+    // Septets 2 to 5 decide, unless there is a sixth: then those four count, and 6 to 10 decide.
     const vec low = narrow(right64<7>(a), right64<7>(b));
     const vec high = narrow(right64<35>(a), right64<35>(b));
     const vec is_long = greater32(high, zero);
@@ -45,7 +48,9 @@ TFPROTO_KERNEL std::size_t varints_size(const void* values, std::size_t count) n
   vec sums = vec::zero();
   std::size_t i = 0;
   for (; count - i >= step; i += step) {
-    sums = add64(sums, sum_bytes64(further_bytes<K>(p + i * sizeof(varint_element<K>))));
+    const char* const at = p + i * sizeof(varint_element<K>);
+    prefetch_ahead(at);
+    sums = add64(sums, sum_bytes64(further_bytes<K>(at)));
   }
   std::size_t size = i + total64(sums);
   for (; i < count; ++i) size += portable::varint_length(portable::wire_value<K>(p, i));
@@ -155,6 +160,7 @@ template <varint_kind K>
 TFPROTO_KERNEL varint_progress encode_rounds(const char* p, const char* last, std::size_t skip,
                                              char* out, char* stop) noexcept {
   do {
+    prefetch_ahead(p);
     out = encode_elements<K>(p, skip, out);
     p += encode_batch * sizeof(varint_element<K>);
   } while (p <= last && out <= stop);
