@@ -124,6 +124,7 @@ class decoder : public memory {
     const char* const first_tag = p - tag_size;
     for (std::size_t count = 1;; ++count) {
       if (p == end) return count;
+      prefetch_ahead(p);
       scanned size{p + 1, byte_at(p)};
       if (size.value >= 0x80) size = scan_varint(p, end, 5);
       if (size.next == nullptr || size.value + tag_size > bytes_between(size.next, end)) {

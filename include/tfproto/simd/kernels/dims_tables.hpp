@@ -11,7 +11,7 @@ namespace tfproto::detail::simd {
 /// Row n - 1 reads a dim whose varint has n bytes. It is loaded as three words that overlap so as
 /// to stay inside it: from `first_word`, from `second_word`, and its last four bytes.
 struct dim_reader_table {
-  struct row {
+  struct alignas(64) row {
     std::uint8_t order[16];   ///< Shuffles the words into the varint, zeros, and last the 08.
     std::uint8_t lowest[16];  ///< The range of each of those bytes.
     std::uint8_t highest[16];
