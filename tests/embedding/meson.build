@@ -48,20 +48,20 @@ endif
 if host_machine.system() == 'linux' and host_machine.cpu_family() == 'x86_64'
   # Of two copies of an inline function, the linker keeps the first. Both forms are built at -O2:
   # at -Os the files would share even std::swap, which no mark of ours can rename.
-  foreach form, compact : {'old_cpu': '0', 'old_cpu_compact': '1'}
+  foreach form, is_compact : {'old_cpu': '0', 'old_cpu_compact': '1'}
     objects = []
     foreach name, flags : {'_wide': ['-mavx2'], '_plain': []}
       objects += static_library(
         form + name,
         'old_cpu.cpp',
-        cpp_args: flags + ['-DTFPROTO_COMPACT=' + compact],
+        cpp_args: flags + ['-DTFPROTO_COMPACT=' + is_compact],
         dependencies: tfproto_dep,
         override_options: ['optimization=2'],
         build_by_default: false,
       ).extract_all_objects(recursive: false)
     endforeach
     old_cpu = executable(form, objects: objects, link_language: 'cpp', build_by_default: false)
-    test(form, bash, args: [files('old_cpu_test.sh'), old_cpu, compact == '1' ? 'sse4.1' : 'avx2'])
+    test(form, bash, args: [files('old_cpu_test.sh'), old_cpu, is_compact == '1' ? 'sse4.1' : 'avx2'])
   endforeach
 endif
 

@@ -264,7 +264,8 @@ class encoder : public failure {
     // Word by word: a wide copy of a struct that was just built would wait for its stores.
     const auto put = [](char* out, auto... words) TFPROTO_INLINE_LAMBDA {
       static_assert((sizeof words + ...) == sizeof(piece));
-      ((std::memcpy(out, &words, sizeof words), out += sizeof words), ...);
+      ((std::memcpy(out, static_cast<const void*>(&words), sizeof words), out += sizeof words),
+       ...);
     };
     char* const note = (place != nullptr ? place : c) - sizeof(piece);
     put(note, before.data, before.count, before.size, before.write, before.stride, c, top_,
