@@ -31,7 +31,8 @@ bash = find_program('bash')
 compact = '-DTFPROTO_COMPACT'
 
 # Each folder adds its programs: a name, sources, and optionally dependencies, flags, an optimization
-# level, extra environment, and targets that the program runs.
+# level, extra environment, and targets that the program runs. It is in the suite `quick`, which CI
+# also runs under the sanitizers, unless it is `slow_to_build`.
 test_programs = []
 foreach folder : [
   'core',
@@ -77,6 +78,7 @@ foreach program : test_programs
     ),
     env: test_env + program.get('env', {}),
     depends: program.get('depends', []),
+    suite: program.get('slow_to_build', false) ? [] : 'quick',
     timeout: 600,
   )
 endforeach

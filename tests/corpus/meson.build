@@ -14,4 +14,5 @@ test_programs += {
   'name': 'corpus',
   'sources': files('all.cpp', 'oracle.cpp', 'schema_test.cpp'),
   'dependencies': [tool_dep, libprotobuf_dep],
+  'slow_to_build': true,
 }

@@ -42,6 +42,7 @@ if fs.exists(onnx_schema)
     'sources': [files('onnx_test.cpp'), onnx_header],
     'dependencies': tfproto_json_dep,
     'include_directories': include_directories('.'),
+    'slow_to_build': true,
   }
 else
   test('onnx_models', bash, args: ['-c', 'exit 77'])
