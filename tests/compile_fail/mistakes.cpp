@@ -12,7 +12,7 @@ using tfproto::as;
 using tfproto::field;
 using tfproto::fields;
 
-#if defined(PACKED)  // Culprit | a packed struct is not supported
+#if defined(PACKED)  // wrong | a packed struct is not supported
 #pragma pack(1)
 #endif
 

@@ -1,7 +1,7 @@
 // The members of a struct: their types, offsets and names, from Boost.PFR or from `all_fields`.
 #pragma once
 
-#include <tfproto/reflect/classify.hpp>
+#include <tfproto/reflect/plan.hpp>
 
 #include <boost/pfr/core.hpp>
 #if !defined(__GNUC__) && !defined(__clang__)
@@ -29,8 +29,7 @@ template <class T>
 inline constexpr probe_storage<T> probe{};
 #endif
 
-inline constexpr std::size_t misaligned = SIZE_MAX;
-
+/// `nowhere` for a member that is misaligned, in a packed struct.
 /// Only testing for equality is standard, and that is too slow in a struct with a large array.
 /// There, Clang can fold the subtraction, and GCC can order the addresses.
 template <std::size_t Size>
@@ -50,7 +49,7 @@ consteval std::size_t find_offset(const char (&bytes)[Size], const void* member,
 #endif
   }
   while (offset < Size && static_cast<const void*>(bytes + offset) != member) offset += step;
-  return offset < Size && offset % step == 0 ? offset : misaligned;
+  return offset < Size && offset % step == 0 ? offset : nowhere;
 }
 
 template <class Class, class Member>
@@ -91,7 +90,6 @@ struct typed_address {
 
 template <class Member, std::size_t Offset>
 struct member {
-  static_assert(Offset != misaligned, "tfproto: a packed struct is not supported");
   using type = Member;
   static constexpr std::size_t offset = Offset;
 };

@@ -13,6 +13,7 @@ void in_member() {
   static_assert(Problem != mistake::unsupported_type,
                 "tfproto: this member's type is not supported");
   static_assert(Problem != mistake::c_array, "tfproto: a C array is not supported; use std::array");
+  static_assert(Problem != mistake::misaligned, "tfproto: a packed struct is not supported");
   static_assert(Problem != mistake::unsupported_key,
                 "tfproto: a map's key must be an integer, bool or string");
   static_assert(Problem != mistake::illegal_number,

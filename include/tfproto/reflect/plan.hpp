@@ -72,6 +72,7 @@ enum class mistake : std::uint8_t {
   none,
   unsupported_type,
   c_array,
+  misaligned,
   unsupported_key,
   illegal_number,
   duplicate_number,
@@ -207,7 +208,9 @@ constexpr message_plan<Capacity> make_plan(const member_facts* const* members,
       ++uses;
     }
 
-    if (uses > 1) {
+    if (offsets[m] == nowhere) {
+      plan.problem = mistake::misaligned;
+    } else if (uses > 1) {
       plan.problem = mistake::annotated_twice;
     } else if (facts.how != holder::unknown && facts.how != holder::oneof) {
       if (made.options.pinned) next = made.options.number;
