@@ -59,12 +59,12 @@ class memory : public failure {
 
   /// The object that `pointer` refers to, safe to change: copied first, if it is the caller's.
   template <class T>
-  std::remove_const_t<T>* own(T*& pointer) {
+  TFPROTO_PER_ISA std::remove_const_t<T>* own(T*& pointer) {
     auto* object = static_cast<std::remove_const_t<T>*>(own_bytes(pointer, sizeof(T), alignof(T)));
     if (object != nullptr) pointer = object;
     return object;
   }
-  void* own_bytes(const void* object, std::size_t size, std::size_t alignment) {
+  TFPROTO_PER_ISA void* own_bytes(const void* object, std::size_t size, std::size_t alignment) {
     return fresh_ ? const_cast<void*>(object) : regrow(object, size, 0, alignment);
   }
 

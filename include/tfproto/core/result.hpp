@@ -70,7 +70,7 @@ class [[nodiscard]] result {
     construct(std::move(other));
     return *this;
   }
-  ~result() { destroy(); }
+  TFPROTO_PER_ISA ~result() { destroy(); }
 
   bool has_value() const noexcept { return has_value_; }
   explicit operator bool() const& noexcept { return has_value_; }

@@ -125,7 +125,7 @@ class appender {
   }
 
  private:
-  bool grow(memory& from) {
+  TFPROTO_PER_ISA bool grow(memory& from) {
     capacity_ = most<std::size_t>(4, 2 * capacity_);
     element* larger = from.allocate<element>(capacity_);
     if (larger != nullptr && size_ != 0) {

@@ -59,7 +59,8 @@ TFPROTO_NOINLINE inline char* print_any(std::string_view url, std::string_view b
 
 /// Writes whichever kind a Value has.
 template <class T, class... Slots>
-char* print_kind(const T& msg, char* c, json_writer& w, type_list<Slots...> /*list*/) {
+TFPROTO_PER_ISA char* print_kind(const T& msg, char* c, json_writer& w,
+                                 type_list<Slots...> /*list*/) {
   const double* number = find_value<type_at<1, slots_of<T>>>(&msg);
   if (number != nullptr && (~std::bit_cast<std::uint64_t>(*number) >> 52 & 0x7ff) == 0) {
     return w.fail(errc::out_of_range, error::no_offset, {"a Value cannot hold NaN or an infinity"});

@@ -43,7 +43,7 @@ inline tensor_source stored_in(const std::vector<bool>& values, tensor_layout /*
 
 /// The one `*_val` field that the dtype uses. A complex value counts as two.
 template <class Storage>
-tensor_source typed_field(const tf::basic::TensorProto<Storage>& tensor) noexcept {
+TFPROTO_PER_ISA tensor_source typed_field(const tf::basic::TensorProto<Storage>& tensor) noexcept {
   using enum tensor_layout;
   switch (tensor.dtype) {
     case tf::DT_FLOAT:

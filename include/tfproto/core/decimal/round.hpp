@@ -64,7 +64,7 @@ TFPROTO_INLINE bool round_quickly(std::uint64_t digits, std::int64_t power,
 /// The point halfway from a float to the next one up, exactly, in decimal.
 class decimal_midpoint {
  public:
-  explicit decimal_midpoint(binary_number below) noexcept {
+  TFPROTO_PER_ISA explicit decimal_midpoint(binary_number below) noexcept {
     append(2 * below.significand + 1);
     // m * 2^-n is m * 5^n * 10^-n.
     const int twos = below.exponent - 1;

@@ -92,7 +92,7 @@ template <class Code>
 using table_key = std::conditional_t<is_map(Code::how), entry_slots<Code>, typename Code::value>;
 
 template <class Key>
-phrase entry_key(const void* entry) noexcept {
+TFPROTO_PER_ISA phrase entry_key(const void* entry) noexcept {
   return key_phrase(*static_cast<const Key*>(entry));
 }
 
