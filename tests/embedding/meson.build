@@ -63,6 +63,20 @@ if host_machine.system() == 'linux' and host_machine.cpu_family() == 'x86_64'
     old_cpu = executable(form, objects: objects, link_language: 'cpp', build_by_default: false)
     test(form, bash, args: [files('old_cpu_test.sh'), old_cpu, is_compact == '1' ? 'sse4.1' : 'avx2'])
   endforeach
+
+  kernel_callers = static_library(
+    'kernel_callers',
+    'kernel_callers.cpp',
+    cpp_args: ['-mavx2', '-ffunction-sections'],
+    dependencies: tfproto_json_dep,
+    override_options: ['optimization=0'],
+    build_by_default: false,
+  )
+  test(
+    'kernel_callers',
+    find_program('python3'),
+    args: ['-B', files('kernel_callers.py'), kernel_callers],
+  )
 endif
 
 # scripts/bare_metal.sh compiles these itself. They are here for compile_commands.json.

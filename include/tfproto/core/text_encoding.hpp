@@ -6,7 +6,7 @@
 namespace tfproto::detail {
 
 /// The offset at which UTF-8 text begins, after any byte order mark. UTF-16 and UTF-32 are errors.
-inline result<std::size_t> text_start(std::string_view text) noexcept {
+TFPROTO_PER_ISA inline result<std::size_t> text_start(std::string_view text) noexcept {
   const bool marked = text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff");
   const bool bare =
       text.size() >= 4 && (text[0] == 0 ? text[2] == 0 : text[1] == 0 && text[3] == 0);

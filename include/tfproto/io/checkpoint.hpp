@@ -10,7 +10,7 @@
 namespace tfproto::detail {
 
 template <class Storage>
-result<checkpoint_files> follow_state_file(const fs::path& path) {
+TFPROTO_PER_ISA result<checkpoint_files> follow_state_file(const fs::path& path) {
   const result<io::file> state = open_as(path, file_access::copy, default_max_size);
   if (!state) return state.error();
   if (const auto kind = io::detect_bytes(state->bytes());
@@ -24,7 +24,7 @@ result<checkpoint_files> follow_state_file(const fs::path& path) {
 }
 
 template <class Storage>
-result<checkpoint_files> locate_checkpoint(const fs::path& path) {
+TFPROTO_PER_ISA result<checkpoint_files> locate_checkpoint(const fs::path& path) {
   if (is_folder(path) && !saved_model_file(path).empty())
     return find_checkpoint_files(path / "variables" / "variables");
   if (is_file(with_ending(path, ".index"))) return files_at_prefix(path);
@@ -59,8 +59,8 @@ class checkpoint {
   /// Takes a prefix, any of the checkpoint's files, a state file, a folder with a state file or
   /// with one checkpoint, or a SavedModel.
   template <int Lazy = 0>
-  static result<checkpoint> open(const std::filesystem::path& path,
-                                 const checkpoint_options& options = {}) {
+  TFPROTO_PER_ISA static result<checkpoint> open(const std::filesystem::path& path,
+                                                 const checkpoint_options& options = {}) {
     using storage = detail::lazy_borrowing<Lazy>;
     const result<detail::checkpoint_files> found = detail::locate_checkpoint<storage>(path);
     if (!found) return found.error();
@@ -90,9 +90,9 @@ class checkpoint {
   /// Borrows the bytes of the .index file, and of the data shards in the order of their numbers.
   /// In the older format, `index` is the first file and `shards` are any others.
   template <int Lazy = 0>
-  static result<checkpoint> from_bytes(detail::lasting_bytes index,
-                                       detail::list_ref<std::string_view> shards = {},
-                                       const checkpoint_options& options = {}) {
+  TFPROTO_PER_ISA static result<checkpoint> from_bytes(
+      detail::lasting_bytes index, detail::list_ref<std::string_view> shards = {},
+      const checkpoint_options& options = {}) {
     using storage = detail::lazy_borrowing<Lazy>;
     checkpoint made(options);
     std::vector<std::string_view> tables(1, index.bytes);
@@ -126,7 +126,7 @@ class checkpoint {
   /// `tensor_content`, strings in `string_val` and variants in `variant_val`. The view points into
   /// the checkpoint and `pool`; numbers that were saved whole are not copied.
   template <int Lazy = 0>
-  result<tf::view::TensorProto> read(std::string_view name, arena& pool) const& {
+  TFPROTO_PER_ISA result<tf::view::TensorProto> read(std::string_view name, arena& pool) const& {
     using storage = detail::lazy_borrowing<Lazy>;
     using variant = tf::basic::VariantTensorDataProto<storage>;
     const result<elements> found = read_elements<storage>(name, pool);
@@ -160,7 +160,7 @@ class checkpoint {
 
   /// The same as a copy, which outlives the checkpoint.
   template <int Lazy = 0>
-  result<tf::TensorProto> read(std::string_view name) const {
+  TFPROTO_PER_ISA result<tf::TensorProto> read(std::string_view name) const {
     using variant = tf::basic::VariantTensorDataProto<std::conditional_t<Lazy == 0, owning, void>>;
     arena pool;
     const result<elements> found = read_elements<detail::lazy_borrowing<Lazy>>(name, pool);
@@ -211,7 +211,8 @@ class checkpoint {
   /// Files after the first are tables only if that is in the older format. `failed` is set to the
   /// file that an error is about, or past the last.
   template <class Storage>
-  result<void> read_index(std::span<const std::string_view> files, std::size_t& failed) {
+  TFPROTO_PER_ISA result<void> read_index(std::span<const std::string_view> files,
+                                          std::size_t& failed) {
     const std::optional<std::size_t>& limit = index_.options.max_memory;
     bool older = false;
     for (failed = 0; failed < (older ? files.size() : 1); ++failed) {
@@ -234,13 +235,13 @@ class checkpoint {
   }
 
   template <class Storage>
-  void read_names() {
+  TFPROTO_PER_ISA void read_names() {
     const result<void> read = detail::read_object_graph<Storage>(index_, names_);
     if (!read) names_.problem = read.error();
   }
 
   template <class Storage>
-  result<elements> read_elements(std::string_view name, arena& pool) const {
+  TFPROTO_PER_ISA result<elements> read_elements(std::string_view name, arena& pool) const {
     const result<std::size_t> position = detail::find_entry(index_, names_, name);
     if (!position) return position.error();
     const checkpoint_entry& entry = index_.entries[*position];

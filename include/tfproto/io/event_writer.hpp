@@ -34,8 +34,8 @@ inline namespace TFPROTO_ZLIB_NAMESPACE {
 class event_writer {
  public:
   /// Makes the folder of a run if need be, and a new file in it: older logs are left as they are.
-  static result<event_writer> open(const std::filesystem::path& folder,
-                                   const event_writer_options& options = {}) {
+  TFPROTO_PER_ISA static result<event_writer> open(const std::filesystem::path& folder,
+                                                   const event_writer_options& options = {}) {
     std::error_code failed;
     if (!folder.empty()) std::filesystem::create_directories(folder, failed);
     if (failed) {
@@ -56,15 +56,16 @@ class event_writer {
 
   /// Borrows a sink, as `record_writer::open` does.
   template <detail::sink Sink>
-  static result<event_writer> open(Sink& sink, const event_writer_options& options = {}) {
+  TFPROTO_PER_ISA static result<event_writer> open(Sink& sink,
+                                                   const event_writer_options& options = {}) {
     result<record_writer> records = record_writer::open(sink);
     if (!records) return records.error();
     return begin(std::move(*records), {}, options);
   }
 
   /// TensorBoard keeps a scalar as a `float`.
-  result<void> scalar(std::string_view tag, std::int64_t step, double value,
-                      const summary_options& options = {}) {
+  TFPROTO_PER_ISA result<void> scalar(std::string_view tag, std::int64_t step, double value,
+                                      const summary_options& options = {}) {
     return summary(tag, step, fields().fixed(2, static_cast<float>(value)), scalars, options);
   }
 
@@ -76,8 +77,9 @@ class event_writer {
   /// `values` is an array, vector, span or `packed_view` of numbers, none NaN or infinite.
   template <class Values>
     requires requires(const Values& all) { static_cast<double>(std::begin(all)[std::ssize(all)]); }
-  result<void> histogram(std::string_view tag, std::int64_t step, const Values& values,
-                         const summary_options& options = {}) {
+  TFPROTO_PER_ISA result<void> histogram(std::string_view tag, std::int64_t step,
+                                         const Values& values,
+                                         const summary_options& options = {}) {
     const auto read = [](const void* range, std::size_t first, std::size_t count, double* out) {
       auto from = std::begin(*static_cast<const Values*>(range));
       from += static_cast<std::ptrdiff_t>(first);
@@ -90,16 +92,18 @@ class event_writer {
   }
 
   /// TensorBoard shows the text as Markdown.
-  result<void> text(std::string_view tag, std::int64_t step, std::string_view markdown,
-                    const summary_options& options = {}) {
+  TFPROTO_PER_ISA result<void> text(std::string_view tag, std::int64_t step,
+                                    std::string_view markdown,
+                                    const summary_options& options = {}) {
     if (!is_utf8(markdown)) return error(errc::invalid_utf8, "the text is not UTF-8");
     return summary(tag, step, fields().nested(8, detail::summaries::text(markdown)), texts,
                    options);
   }
 
   /// `encoded` is the bytes of a PNG, JPEG or GIF file.
-  result<void> image(std::string_view tag, std::int64_t step, detail::input_bytes encoded,
-                     const summary_options& options = {}) {
+  TFPROTO_PER_ISA result<void> image(std::string_view tag, std::int64_t step,
+                                     detail::input_bytes encoded,
+                                     const summary_options& options = {}) {
     const result<fields> made = detail::summaries::image(encoded.bytes);
     if (!made) return made.error();
     return summary(tag, step, fields().nested(4, *made), images, options);
@@ -107,7 +111,8 @@ class event_writer {
 
   /// Any other event, such as a graph, exactly as it is given.
   template <class Storage>
-  result<void> write(const tf::basic::Event<Storage>& event, const encode_options& options = {}) {
+  TFPROTO_PER_ISA result<void> write(const tf::basic::Event<Storage>& event,
+                                     const encode_options& options = {}) {
     return written(records_.write(event, options));
   }
 
@@ -136,8 +141,9 @@ class event_writer {
   event_writer(record_writer records, std::filesystem::path path, bool auto_flush) noexcept
       : records_(std::move(records)), path_(std::move(path)), auto_flush_(auto_flush) {}
 
-  static result<event_writer> begin(record_writer records, const std::filesystem::path& path,
-                                    const event_writer_options& options) {
+  TFPROTO_PER_ISA static result<event_writer> begin(record_writer records,
+                                                    const std::filesystem::path& path,
+                                                    const event_writer_options& options) {
     fields version;
     version.fixed(1, now()).bytes(3, "brain.Event:2").nested(10, fields().bytes(1, "tfproto"));
     const result<void> begun =
@@ -156,7 +162,7 @@ class event_writer {
     return std::string(width - detail::least(width, digits.size()), '0') + digits;
   }
 
-  static bool is_utf8(std::string_view bytes) noexcept {
+  TFPROTO_PER_ISA static bool is_utf8(std::string_view bytes) noexcept {
     return detail::simd::is_utf8(bytes.data(), bytes.size());
   }
 
@@ -165,8 +171,9 @@ class event_writer {
   }
 
   /// `content` is the alternative that the Summary.Value holds.
-  result<void> summary(std::string_view tag, std::int64_t step, const fields& content,
-                       const plugin& viewer, const summary_options& options) {
+  TFPROTO_PER_ISA result<void> summary(std::string_view tag, std::int64_t step,
+                                       const fields& content, const plugin& viewer,
+                                       const summary_options& options) {
     if (tag.empty()) return error(errc::invalid_argument, "the tag is empty");
     if (!is_utf8(tag) || !is_utf8(options.description)) {
       return error(errc::invalid_utf8, "the tag or its description is not UTF-8");

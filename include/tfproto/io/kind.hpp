@@ -144,7 +144,7 @@ namespace tfproto::io {
 
 /// Looks at a few fields and the two ends only, so a file that is cut off or corrupt further on
 /// keeps its kind. A checkpoint's data shard has no mark, and is `unknown`.
-inline file_kind detect_bytes(detail::input_bytes in) noexcept {
+TFPROTO_PER_ISA inline file_kind detect_bytes(detail::input_bytes in) noexcept {
   const std::string_view bytes = in.bytes;
   if (bytes.empty()) return file_kind::empty;
   // First, since a record's length can be any other kind's magic number.

@@ -98,8 +98,8 @@ bool list_tensors(const Map& infos, arena& pool, std::span<const io::signature_t
 
 /// TensorFlow 1 keeps the assets in a collection, each in an Any.
 template <class Storage>
-result<std::span<const io::asset>> list_assets(const tf::basic::MetaGraphDef<Storage>& graph,
-                                               arena& pool) {
+TFPROTO_PER_ISA result<std::span<const io::asset>> list_assets(
+    const tf::basic::MetaGraphDef<Storage>& graph, arena& pool) {
   using definition = tf::basic::AssetFileDef<Storage>;
   const auto* collection =
       graph.asset_file_def.empty() ? graph.collection_def.get("saved_model_assets") : nullptr;
@@ -120,7 +120,8 @@ result<std::span<const io::asset>> list_assets(const tf::basic::MetaGraphDef<Sto
 }
 
 template <class Storage>
-result<io::meta_graph> summarize(const tf::basic::MetaGraphDef<Storage>& graph, arena& pool) {
+TFPROTO_PER_ISA result<io::meta_graph> summarize(const tf::basic::MetaGraphDef<Storage>& graph,
+                                                 arena& pool) {
   const result<std::span<const io::asset>> assets = list_assets(graph, pool);
   if (!assets) return assets.error();
   auto* const signatures = allocate_array<io::signature>(pool, graph.signature_def.size());

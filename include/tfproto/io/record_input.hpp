@@ -57,7 +57,7 @@ class record_input {
   }
 
  private:
-  result<void> start() {
+  TFPROTO_PER_ISA result<void> start() {
     if (!settings.compression) {
       if (result<void> read = read_to(held, record_header_size); !read) return read;
       settings.compression = detect_compression(held.bytes());

@@ -41,13 +41,13 @@ class record_reader {
   }
 
   /// Whether the input ends here, for now. False also when `next` has an error to report.
-  bool done() {
+  TFPROTO_PER_ISA bool done() {
     if (input_.started && input_.held.size() != 0) return false;
     return input_.fill(1).has_value() && input_.held.size() == 0;
   }
 
   /// The data of the next record, valid until the following `next`.
-  result<std::string_view> next() {
+  TFPROTO_PER_ISA result<std::string_view> next() {
     const detail::byte_queue& held = input_.held;
     if (!input_.started || held.size() < detail::record_header_size) [[unlikely]] {
       if (const result<void> whole = fetch(detail::record_header_size); !whole) {
@@ -78,12 +78,12 @@ class record_reader {
 
   /// The next record, decoded. One that does not decode is passed over all the same.
   template <message T>
-  result<T> next(const decode_options& options = {}) {
+  TFPROTO_PER_ISA result<T> next(const decode_options& options = {}) {
     return decode_next<T>(nullptr, options);
   }
   /// A view is valid as long as the record's data and `pool` are.
   template <message T>
-  result<T> next(arena& pool, const decode_options& options = {}) {
+  TFPROTO_PER_ISA result<T> next(arena& pool, const decode_options& options = {}) {
     return decode_next<T>(&pool, options);
   }
 
@@ -138,7 +138,7 @@ class record_reader {
   }
 
   template <class T>
-  result<T> decode_next(arena* pool, const decode_options& options) {
+  TFPROTO_PER_ISA result<T> decode_next(arena* pool, const decode_options& options) {
     const result<std::string_view> data = next();
     if (!data) return data.error();
     const std::uint64_t start = offset_ - 4 - data->size();

@@ -55,7 +55,7 @@ class record_writer {
   ~record_writer() { static_cast<void>(close()); }
 
   /// Writes a string, or any contiguous bytes, as one record.
-  result<void> write(detail::input_bytes record) {
+  TFPROTO_PER_ISA result<void> write(detail::input_bytes record) {
     const std::string_view data = record.bytes;
     char frame[detail::record_overhead];
     detail::store<std::uint64_t>(frame, data.size());
@@ -67,7 +67,7 @@ class record_writer {
 
   /// A message that cannot be encoded writes nothing, and leaves the writer usable.
   template <message T>
-  result<void> write(const T& msg, const encode_options& options = {}) {
+  TFPROTO_PER_ISA result<void> write(const T& msg, const encode_options& options = {}) {
     encoded_.clear();
     const result<std::size_t> size = encode_to(msg, encoded_, options);
     if (!size) return size.error();

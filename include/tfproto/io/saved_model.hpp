@@ -13,8 +13,8 @@ class saved_model {
  public:
   /// Takes the folder, or the saved_model.pb or saved_model.pbtxt in it.
   template <int Lazy = 0>
-  static result<saved_model> open(const std::filesystem::path& path,
-                                  const load_options& options = {}) {
+  TFPROTO_PER_ISA static result<saved_model> open(const std::filesystem::path& path,
+                                                  const load_options& options = {}) {
     const result<std::filesystem::path> found =
         detail::message_file(path, detail::message_of_kind(file_kind::saved_model));
     if (!found) return found.error();
@@ -33,10 +33,9 @@ class saved_model {
   /// Borrows the bytes of saved_model.pb or .pbtxt, and those of the variables' checkpoint, as
   /// `checkpoint::from_bytes` takes them.
   template <int Lazy = 0>
-  static result<saved_model> from_bytes(detail::lasting_bytes model,
-                                        detail::lasting_bytes index = {},
-                                        detail::list_ref<std::string_view> shards = {},
-                                        const load_options& options = {}) {
+  TFPROTO_PER_ISA static result<saved_model> from_bytes(
+      detail::lasting_bytes model, detail::lasting_bytes index = {},
+      detail::list_ref<std::string_view> shards = {}, const load_options& options = {}) {
     saved_model made;
     made.index_ = index.bytes;
     made.shards_.assign(shards.begin(), shards.end());
@@ -81,7 +80,7 @@ class saved_model {
   /// Opens the variables' checkpoint, which is empty if the model has none. It does not point into
   /// the model. Variables that the checkpoint leaves unnamed get the names that the model has.
   template <int Lazy = 0>
-  result<checkpoint> variables(const checkpoint_options& options = {}) const {
+  TFPROTO_PER_ISA result<checkpoint> variables(const checkpoint_options& options = {}) const {
     const std::filesystem::path prefix = folder_ / "variables" / "variables";
     if (folder_.empty() ? index_.empty()
                         : !detail::is_file(detail::with_ending(prefix, ".index"))) {
@@ -99,7 +98,7 @@ class saved_model {
 
   /// Where an asset's file is, whether or not it exists: below the model's folder, or from memory
   /// below "assets". A name that leads anywhere else is an error.
-  result<std::filesystem::path> asset_path(std::string_view name) const {
+  TFPROTO_PER_ISA result<std::filesystem::path> asset_path(std::string_view name) const {
     if (!detail::stays_inside(name) || !detail::simd::is_utf8(name.data(), name.size())) {
       return detail::make_error(
           errc::invalid_argument,
@@ -112,7 +111,8 @@ class saved_model {
   saved_model() = default;
 
   template <class Storage>
-  result<void> read(std::string_view name, std::string_view bytes, load_options options) {
+  TFPROTO_PER_ISA result<void> read(std::string_view name, std::string_view bytes,
+                                    load_options options) {
     // Text may spell out the assets of a TensorFlow 1 model, each of which is in an Any.
     using asset_file = tf::basic::AssetFileDef<Storage>;
     const message_type asset_type(descriptor<asset_file>(),

@@ -23,7 +23,7 @@ struct scalar {
 namespace tfproto::detail {
 
 template <class Number, class Tensor>
-result<double> only_number_as(const Tensor& tensor) {
+TFPROTO_PER_ISA result<double> only_number_as(const Tensor& tensor) {
   Number one[1] = {};
   const result<std::size_t> count = tf::tensor_values_into(tensor, one);
   if (count ? *count == 0 : count.error().code() == errc::buffer_too_small) {
@@ -34,7 +34,7 @@ result<double> only_number_as(const Tensor& tensor) {
 }
 
 template <class Tensor>
-result<double> only_number(const Tensor& tensor) {
+TFPROTO_PER_ISA result<double> only_number(const Tensor& tensor) {
   if (tensor.dtype == tf::DT_BOOL) return only_number_as<bool>(tensor);
   if (tensor.dtype == tf::DT_UINT64) return only_number_as<std::uint64_t>(tensor);
   if (dtype_info(tensor.dtype).bits != 0) return only_number_as<std::int64_t>(tensor);
@@ -57,14 +57,14 @@ class scalar_reader_of {
   explicit scalar_reader_of(io::record_reader records) noexcept : records_(std::move(records)) {}
 
   /// Whether the scalars end here, for now. False also when `next` has an error to report.
-  bool done() {
+  TFPROTO_PER_ISA bool done() {
     if (!ahead_) ahead_ = find();
     return !ahead_;
   }
 
   /// Errors are those of `record_reader`, and one for each event or scalar that makes no sense,
   /// which is passed over.
-  result<io::scalar> next() {
+  TFPROTO_PER_ISA result<io::scalar> next() {
     if (done()) return error(errc::not_found, "there are no more scalars", records_.offset());
     return *std::exchange(ahead_, std::nullopt);
   }
@@ -72,7 +72,7 @@ class scalar_reader_of {
  private:
   using summary_value = tf::basic::Summary_Value<Storage>;
 
-  std::optional<result<io::scalar>> find() {
+  TFPROTO_PER_ISA std::optional<result<io::scalar>> find() {
     while (true) {
       while (!values_.empty()) {
         const summary_value& value = values_.front();
@@ -112,7 +112,7 @@ class scalar_reader_of {
     return tags_.emplace(value.tag, scalars).first->second;
   }
 
-  result<io::scalar> read(const summary_value& value) const {
+  TFPROTO_PER_ISA result<io::scalar> read(const summary_value& value) const {
     const float* simple = get_if<"simple_value">(value.value);
     const result<double> number =
         simple != nullptr ? convert<double>(*simple) : only_number(*get_if<"tensor">(value.value));

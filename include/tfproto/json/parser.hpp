@@ -35,7 +35,7 @@ struct json_indexer {
   /// The offsets of the tokens. One more entry, the size of the text, follows them.
   std::span<const std::uint32_t> tokens;
 
-  outcome index(std::string_view text, json_parser& parser) noexcept {
+  TFPROTO_PER_ISA outcome index(std::string_view text, json_parser& parser) noexcept {
     no_tokens_ = convert<std::uint32_t>(text.size());
     tokens = {&no_tokens_, 0};
     if (text.empty()) return outcome::indexed;

@@ -135,7 +135,7 @@ TFPROTO_LOCAL TFPROTO_PER_ISA inline constexpr object_table object_table_of =
     make_object_table<T>(slots_of<T>{});
 
 template <class T>
-token parse_message(T& msg, token t, json_reader& r) {
+TFPROTO_PER_ISA token parse_message(T& msg, token t, json_reader& r) {
   if constexpr (json_form_of<T> == json_form::object) {
     std::uint64_t seen[reflection<T>::size / 64 + 1] = {};
     return parse_object(&msg, object_table_of<T>, seen, t, r);

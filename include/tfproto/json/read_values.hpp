@@ -8,7 +8,7 @@
 namespace tfproto::detail {
 
 template <class T>
-token parse_message(T& msg, token t, json_reader& r);
+TFPROTO_PER_ISA token parse_message(T& msg, token t, json_reader& r);
 
 /// Makes a string or bytes member `size` long, which is above 0, and returns its bytes. A view's
 /// are in the arena.
@@ -143,7 +143,7 @@ class appender {
 
 /// Reads an array of numbers by the bulk kernel, and each element that it declines by itself.
 template <class Code, class List>
-token parse_decimals(List& list, token t, json_reader& r) {
+TFPROTO_PER_ISA token parse_decimals(List& list, token t, json_reader& r) {
   using value_type = typename Code::value;
   if (r.peek(t) != '[') return r.expected(t, "an array");
   const token first = t + 1;

@@ -54,8 +54,8 @@ inline token find_key(std::string_view wanted, token& found, token t, json_reade
 }
 
 /// Reads `{"@type": ..., "value": ...}`. Without a type, the value is the bytes in base64.
-inline token parse_any_value(const message_type* type, token type_key, std::string& bytes, token t,
-                             json_reader& r) {
+TFPROTO_PER_ISA inline token parse_any_value(const message_type* type, token type_key,
+                                             std::string& bytes, token t, json_reader& r) {
   token value_key = nullptr;
   if (find_key("value", value_key, t, r) == nullptr) return nullptr;
   if (value_key == nullptr) return r.fail(errc::malformed, *t, {"this Any lacks its \"value\""});
@@ -115,7 +115,7 @@ TFPROTO_PER_ISA token parse_kind(T& msg, token t, json_reader& r) {
 }
 
 template <class T>
-token parse_well_known(T& msg, token t, json_reader& r) {
+TFPROTO_PER_ISA token parse_well_known(T& msg, token t, json_reader& r) {
   constexpr json_form form = json_form_of<T>;
   if (--r.levels < 0) return r.fail_too_deep(t);
   if constexpr (form == json_form::only_field) {

@@ -31,7 +31,7 @@ TFPROTO_INLINE void clear_field(T& msg) {
 }
 
 template <class T, class... Slots>
-inline void clear_message(T& msg, type_list<Slots...> /*list*/) {
+TFPROTO_PER_ISA inline void clear_message(T& msg, type_list<Slots...> /*list*/) {
   (clear_field<T, Slots>(msg), ...);
   if constexpr (keeps_unknown<T>) unknown_of(msg)->clear();
 }

@@ -21,7 +21,7 @@ bool is_ordered(const Map& held) noexcept {
 /// Puts the entries of a `map` or `map_view`, which this call may change, in order. If there is no
 /// memory for that, the map is emptied and the result is false.
 template <class Map>
-bool order_map(Map& held, memory& from, std::size_t* repeated = nullptr) {
+TFPROTO_PER_ISA bool order_map(Map& held, memory& from, std::size_t* repeated = nullptr) {
   auto& entries = map_access::entries(held);
   if (entries.size() < 2) return true;
   const std::size_t kept = order_entries(entries_of(held), entries.size(), from, repeated);

@@ -38,8 +38,8 @@ using extension_holder =
 
 /// Decodes the extension's value, which is empty if `msg` does not have it.
 template <class Extension, message T>
-result<typename Extension::value_type> get_extension(const T& msg,
-                                                     const decode_options& options = {}) {
+TFPROTO_PER_ISA result<typename Extension::value_type> get_extension(
+    const T& msg, const decode_options& options = {}) {
   static_assert(detail::full_name_of<T>() == detail::full_name_of<typename Extension::extendee>(),
                 "tfproto: this extension belongs to another message");
   auto found =
@@ -50,8 +50,9 @@ result<typename Extension::value_type> get_extension(const T& msg,
 
 /// Replaces the extension's value; an empty one removes it. A failure changes nothing.
 template <class Extension>
-result<void> set_extension(typename Extension::extendee& msg, typename Extension::value_type value,
-                           const encode_options& options = {}) {
+TFPROTO_PER_ISA result<void> set_extension(typename Extension::extendee& msg,
+                                           typename Extension::value_type value,
+                                           const encode_options& options = {}) {
   unknown_fields& unknown = *detail::unknown_of(msg);
   auto all = decode<detail::extension_holder<Extension>>(unknown.bytes(), {.allow_partial = true});
   if (!all) return all.error();

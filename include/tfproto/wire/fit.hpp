@@ -24,7 +24,8 @@ struct fit {
 class fitter {
  public:
   /// Looks at the first fields only, so that a large file takes no longer than a small one.
-  static fit measure(const message_descriptor& type, std::string_view bytes) noexcept {
+  TFPROTO_PER_ISA static fit measure(const message_descriptor& type,
+                                     std::string_view bytes) noexcept {
     fitter walker;
     walker.input_end_ = bytes.data() + bytes.size();
     walker.walk(type, bytes.data(), walker.input_end_, 0);
@@ -35,7 +36,8 @@ class fitter {
   static constexpr std::int64_t most_fields = 20'000;
   static constexpr int deepest = 24;
 
-  void walk(const message_descriptor& type, const char* p, const char* end, int depth) noexcept {
+  TFPROTO_PER_ISA void walk(const message_descriptor& type, const char* p, const char* end,
+                            int depth) noexcept {
     std::uint32_t previous = 0;
     while (p != end && fit_.known + fit_.unknown + fit_.broken < most_fields) {
       const scanned tag = scan_varint(p, end, 5);
@@ -70,8 +72,8 @@ class fitter {
     }
   }
 
-  void judge(const field_descriptor& field, wire_type wire, scanned value, const char* end,
-             int depth) noexcept {
+  TFPROTO_PER_ISA void judge(const field_descriptor& field, wire_type wire, scanned value,
+                             const char* end, int depth) noexcept {
     const std::size_t size = bytes_between(value.next, end);
     const wire_type own =
         field.label == field_label::map ? wire_type::length : wire_type_of(field.type);

@@ -48,7 +48,8 @@ TFPROTO_LEAF const char* read_list_number(typename Code::stored& list, std::size
 }
 
 template <class T, class Allocator>
-bool append_fixed(std::vector<T, Allocator>& list, packed_view<T> values, memory& from) {
+TFPROTO_PER_ISA bool append_fixed(std::vector<T, Allocator>& list, packed_view<T> values,
+                                  memory& from) {
   if (!from.charge(values.size(), sizeof(T))) return false;
   // `resize` would fill the room with zeros first, and an iterator is copied value by value.
   if (may_copy_unaligned && values.size() > 1 && std::is_same_v<Allocator, std::allocator<T>>) {
@@ -68,13 +69,13 @@ bool append_fixed(std::vector<T, Allocator>& list, packed_view<T> values, memory
 }
 
 template <class Element, class T>
-bool append_fixed(std::span<Element>& list, packed_view<T> values, memory& from) {
+TFPROTO_PER_ISA bool append_fixed(std::span<Element>& list, packed_view<T> values, memory& from) {
   T* room = from.extend(list, values.size());
   return room != nullptr && values.copy_to({room, values.size()}) != 0;
 }
 
 template <class T>
-bool append_fixed(packed_view<T>& list, packed_view<T> values, memory& from) {
+TFPROTO_PER_ISA bool append_fixed(packed_view<T>& list, packed_view<T> values, memory& from) {
   if (list.empty()) return list = values, true;
   char* room = extend_packed(list, values.bytes().size(), from);
   if (room != nullptr) std::memcpy(room, values.bytes().data(), values.bytes().size());

@@ -7,8 +7,8 @@
 namespace tfproto::detail {
 
 template <class Storage>
-result<void> read_bundle_header(checkpoint_index& index, std::string_view value,
-                                allowance& budget) {
+TFPROTO_PER_ISA result<void> read_bundle_header(checkpoint_index& index, std::string_view value,
+                                                allowance& budget) {
   arena scratch;
   const auto header =
       decode_value<tf::basic::BundleHeaderProto<Storage>>(value, scratch, budget.left());
@@ -23,8 +23,9 @@ result<void> read_bundle_header(checkpoint_index& index, std::string_view value,
 }
 
 template <class Storage>
-result<void> read_bundle_entry(checkpoint_index& index, std::string_view key,
-                               std::string_view value, arena& scratch, allowance& budget) {
+TFPROTO_PER_ISA result<void> read_bundle_entry(checkpoint_index& index, std::string_view key,
+                                               std::string_view value, arena& scratch,
+                                               allowance& budget) {
   const auto listed =
       decode_value<tf::basic::BundleEntryProto<Storage>>(value, scratch, budget.left());
   if (!listed) return listed.error();
@@ -76,7 +77,8 @@ inline result<void> list_shards(checkpoint_index& index, allowance& budget) {
 
 /// Reads the whole table, whose first key is empty and holds the header.
 template <class Storage>
-result<void> read_bundle_index(checkpoint_index& index, const table& keys, allowance& budget) {
+TFPROTO_PER_ISA result<void> read_bundle_index(checkpoint_index& index, const table& keys,
+                                               allowance& budget) {
   arena scratch;
   const result<void> read =
       keys.scan({}, budget, [&](std::string_view key, std::string_view value) -> result<bool> {

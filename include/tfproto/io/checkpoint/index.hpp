@@ -167,7 +167,8 @@ result<void> require_version(const tf::basic::VersionDef<Storage>* version) noex
 
 /// Decodes a table's value. Its offsets are not the file's, and are dropped from an error.
 template <class View>
-result<View> decode_value(std::string_view value, arena& pool, std::size_t max_memory) {
+TFPROTO_PER_ISA result<View> decode_value(std::string_view value, arena& pool,
+                                          std::size_t max_memory) {
   result<View> decoded =
       decode_bytes<View>(value, &pool, {.max_size = SIZE_MAX, .max_memory = max_memory});
   if (decoded) return decoded;

@@ -38,7 +38,7 @@ inline void sort_names(const checkpoint_index& index, object_names& names) {
 }
 
 template <class Storage>
-result<void> read_object_graph(checkpoint_index& index, object_names& names) {
+TFPROTO_PER_ISA result<void> read_object_graph(checkpoint_index& index, object_names& names) {
   const std::size_t position = position_of_key(index.entries, object_graph_key);
   if (position == no_source || !index.tables.empty()) return {};
   const io::checkpoint_entry& entry = index.entries[position];

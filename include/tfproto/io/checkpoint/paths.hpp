@@ -177,7 +177,8 @@ inline std::vector<std::string> some_checkpoints_in(const fs::path& folder) {
 /// Finds the checkpoint that a state file in `folder` names. TensorFlow often writes absolute
 /// paths, and the file may be anyone's, so the longest end of the path that exists below the folder
 /// is taken, and nothing outside it.
-inline result<checkpoint_files> files_in_state(const fs::path& folder, std::string_view named) {
+TFPROTO_PER_ISA inline result<checkpoint_files> files_in_state(const fs::path& folder,
+                                                               std::string_view named) {
   if (named.empty()) return error(errc::missing_required, "no model_checkpoint_path is set");
   std::string path(named.substr(most<std::size_t>(named.size(), 4096) - 4096));
   for (char& c : path) c = c == '\\' ? '/' : c;

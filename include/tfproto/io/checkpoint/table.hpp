@@ -37,7 +37,8 @@ class allowance {
 /// Borrows the file's bytes, and reads only the blocks that a scan needs.
 class table {
  public:
-  static result<table> open(std::string_view bytes, bool checked, allowance& budget) {
+  TFPROTO_PER_ISA static result<table> open(std::string_view bytes, bool checked,
+                                            allowance& budget) {
     if (!has_table_footer(bytes)) {
       const io::file_kind kind = io::detect_bytes(bytes);
       if (kind != io::file_kind::unknown && kind != io::file_kind::checkpoint) {
@@ -69,7 +70,7 @@ class table {
   /// Calls `visit(key, value)` in order for each key that begins with `prefix`, while that returns
   /// a `result<bool>` of true. The key and the value last for the call only.
   template <class Visit>
-  result<void> scan(std::string_view prefix, allowance& budget, Visit visit) const {
+  TFPROTO_PER_ISA result<void> scan(std::string_view prefix, allowance& budget, Visit visit) const {
     std::size_t first = 0;
     for (std::size_t end = blocks_.size(); first < end;) {
       const std::size_t middle = first + (end - first) / 2;
@@ -137,8 +138,8 @@ class table {
   }
 
   /// A block's entries, without its list of restart points. They may lie in `expanded`.
-  result<std::string_view> entries_of(const block& place, std::string& expanded,
-                                      allowance& budget) const {
+  TFPROTO_PER_ISA result<std::string_view> entries_of(const block& place, std::string& expanded,
+                                                      allowance& budget) const {
     std::string_view bytes = bytes_.substr(place.offset, place.size);
     const char* const trailer = bytes.data() + bytes.size();
     if (checked_ && simd::mask_crc32c(simd::crc32c(0, bytes.data(), bytes.size() + 1)) !=
@@ -167,8 +168,8 @@ class table {
   /// Sets `key` and calls `visit(value)` for each entry: three varints (the bytes shared with the
   /// key before, the bytes of key that follow, the value's size), the key's end and the value.
   template <class Visit>
-  result<bool> walk(const block& place, std::string& key, allowance& budget, Visit visit,
-                    bool first_key = true) const {
+  TFPROTO_PER_ISA result<bool> walk(const block& place, std::string& key, allowance& budget,
+                                    Visit visit, bool first_key = true) const {
     std::string expanded;
     const result<std::string_view> entries = entries_of(place, expanded, budget);
     if (!entries) return entries.error();
