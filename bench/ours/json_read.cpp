@@ -1,36 +1,26 @@
-// tfproto's JSON reader, with a reused parser and arena.
+// tfproto's JSON reader, with a reused parser.
 #include <tfproto/json/read.hpp>
 
 #include "any_types.hpp"
-#include "messages.hpp"
+#include "written.hpp"
 
 namespace bench {
 namespace {
 
-template <class T>
-class json_reader final : public contender {
- public:
-  explicit json_reader(const workload& load) : inputs_(load.json) {}
+struct json_reader {
+  tfproto::json_parser parser;
+  tfproto::from_json_options options{.types = any_types, .parser = &parser};
 
-  void run(messages* kept) override {
-    const tfproto::from_json_options options{.types = any_types, .parser = &parser_};
-    for (const std::string& json : inputs_) {
-      pool_.reset();
-      const tfproto::result<T> msg = tfproto::from_json<T>(json, pool_, options);
-      require_value(msg);
-      escape(msg);
-      if (kept != nullptr) keep(*msg, *kept);
-    }
+  template <class T>
+  tfproto::result<T> read(const std::string& json, tfproto::arena& pool) {
+    return tfproto::from_json<T>(json, pool, options);
   }
-
- private:
-  const messages& inputs_;
-  tfproto::json_parser parser_;
-  tfproto::arena pool_;
 };
 
 }  // namespace
 
-contender_ptr tfproto_json_read(const workload& load) { return make_for<json_reader>(load); }
+contender_ptr tfproto_json_read(const workload& load) {
+  return make_for<reading<json_reader, &workload::json>::of>(load);
+}
 
 }  // namespace bench

@@ -1,35 +1,25 @@
-// tfproto's JSON writer, appending to a cleared string.
+// tfproto's JSON writer.
 #include <tfproto/json/write.hpp>
 
 #include "any_types.hpp"
-#include "messages.hpp"
+#include "written.hpp"
 
 namespace bench {
 namespace {
 
-template <class T>
-class json_writer final : public contender {
- public:
-  explicit json_writer(const workload& load) : all_(decode_all<T>(load.wire, pool_)) {}
+struct json_writer {
+  tfproto::to_json_options options{.types = any_types};
 
-  void run(messages* kept) override {
-    const tfproto::to_json_options options{.types = any_types};
-    for (const T& msg : all_) {
-      out_.clear();
-      require_value(tfproto::to_json(msg, out_, options));
-      escape(out_);
-      if (kept != nullptr) kept->push_back(out_);
-    }
+  template <class T>
+  auto write(const T& msg, std::string& out) const {
+    return tfproto::to_json(msg, out, options);
   }
-
- private:
-  tfproto::arena pool_;
-  std::vector<T> all_;
-  std::string out_;
 };
 
 }  // namespace
 
-contender_ptr tfproto_json_write(const workload& load) { return make_for<json_writer>(load); }
+contender_ptr tfproto_json_write(const workload& load) {
+  return make_for<writing<json_writer>::of>(load);
+}
 
 }  // namespace bench
