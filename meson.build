@@ -62,25 +62,21 @@ if simdjson_dep.found()
   meson.override_dependency('tfproto-json', tfproto_json_dep)
 endif
 
-# Optional, for compressed records.
-zlib_dep = dependency('zlib', include_type: 'system', required: get_option('zlib'))
-if zlib_dep.found()
-  zlib_dep = declare_dependency(
-    compile_args: '-DTFPROTO_WITH_ZLIB',
-    dependencies: [tfproto_dep, zlib_dep],
-  )
-  meson.override_dependency('tfproto-zlib', zlib_dep)
-endif
-
-# Optional, for a SavedModel in chunks.
-brotli_dep = dependency('libbrotlidec', include_type: 'system', required: get_option('brotli'))
-if brotli_dep.found()
-  brotli_dep = declare_dependency(
-    compile_args: '-DTFPROTO_WITH_BROTLI',
-    dependencies: [tfproto_dep, brotli_dep],
-  )
-  meson.override_dependency('tfproto-brotli', brotli_dep)
-endif
+# Optional: zlib is for compressed records, and Brotli for a SavedModel in chunks.
+unpackers = {}
+foreach name, package : {'zlib': 'zlib', 'brotli': 'libbrotlidec'}
+  found = dependency(package, include_type: 'system', required: get_option(name))
+  if found.found()
+    found = declare_dependency(
+      compile_args: '-DTFPROTO_WITH_' + name.to_upper(),
+      dependencies: [tfproto_dep, found],
+    )
+    meson.override_dependency('tfproto-' + name, found)
+  endif
+  unpackers += {name: found}
+endforeach
+zlib_dep = unpackers['zlib']
+brotli_dep = unpackers['brotli']
 
 subdir('tools/generator')
 if build_tool
