@@ -2,6 +2,7 @@
 
 import base64
 import json
+import os
 import subprocess
 import sys
 import unittest
@@ -38,7 +39,9 @@ class Models(unittest.TestCase):
     def setUpClass(cls) -> None:
         """Has this TensorFlow write the ordinary tests' files anew."""
         script = Path(__file__).resolve().parents[1] / "io/models/write_data.py"
-        subprocess.run([sys.executable, script, "models"], check=True)
+        # oneDNN is on by default only for some CPUs, and its fusions give the shapes below -1.
+        environment = {**os.environ, "TF_ENABLE_ONEDNN_OPTS": "1"}
+        subprocess.run([sys.executable, script, "models"], check=True, env=environment)
 
     def test_a_keras_export(self) -> None:
         layers = keras.layers
