@@ -37,12 +37,12 @@ OWN_CONDITION = {
     ),
 }
 
-# PFR is written to be a system header: it binds members to names such as `a`, which may be global.
+# PFR is written to be a system header, and is not free of -Wconversion. And GCC takes the parameter
+# of a lambda in any template, such as `a`, to shadow a user's global of that name.
 QUIET = """\
 #if defined(__GNUC__) || defined(__clang__)
 #pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wshadow"
-#pragma GCC diagnostic ignored "-Wconversion"
+#pragma GCC diagnostic ignored "{}"
 #endif"""
 LOUD = """\
 #if defined(__GNUC__) || defined(__clang__)
@@ -133,7 +133,7 @@ class Amalgam:
             before += [f"#ifndef {guard}", f"#define {guard}"]
             after.append(f"#endif  // {guard}")
         if name.startswith("boost/") and (hoisted or self.open_files[-1].startswith("tfproto/")):
-            before.append(QUIET)
+            before.append(QUIET.format("-Wconversion"))
             after.insert(0, LOUD)
 
         self.open_files.append(name)
@@ -203,7 +203,8 @@ def main(out: str, boost: Path) -> None:
         if value is not None
     ]
     guard = ["", "#ifndef TFPROTO_SINGLE_HEADER", "#define TFPROTO_SINGLE_HEADER", ""]
-    lines = [*notice(body, boost), *guard, *settings, "", body, "#endif  // TFPROTO_SINGLE_HEADER"]
+    lines = [*notice(body, boost), *guard, *settings, "", QUIET.format("-Wshadow"), body, LOUD]
+    lines.append("#endif  // TFPROTO_SINGLE_HEADER")
     data = ("\n".join(lines) + "\n").encode()
 
     path = Path(out, "tfproto.hpp") if out.endswith("/") or Path(out).is_dir() else Path(out)

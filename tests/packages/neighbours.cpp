@@ -1,7 +1,7 @@
 // The single header in one file with a user's own Boost.PFR and libprotobuf, which come before it,
 // or after it with -DTFPROTO_FIRST. In that order it is included twice.
 
-// Names that PFR also uses, which -Wshadow must not mind.
+// Names that PFR and tfproto also use, which -Wshadow must not mind.
 extern int a, b;
 
 #ifdef TFPROTO_FIRST
