@@ -14,8 +14,8 @@ constexpr tfproto::rpc_method<std::shared_ptr<const tf::serving::view::PredictRe
     predict{tf::PredictionService::Predict.path};
 
 static grpc::Status double_input(grpc::ServerContext* /*context*/,
-                                 const decltype(predict)::request* request,
-                                 decltype(predict)::response* response) {
+                                 const decltype(predict)::request_type* request,
+                                 decltype(predict)::response_type* response) {
   const tf::view::TensorProto* const x = (*request)->inputs.get("x");
   if (x == nullptr) return {grpc::INVALID_ARGUMENT, "the input x is missing"};
   auto values = tf::tensor_values<float>(*x);

@@ -45,7 +45,7 @@ test(
   suite: 'generator',
 )
 
-foreach name : ['own_serving', 'platform_names']
+foreach name : ['own_serving', 'platform_names', 'services']
   test(
     name,
     bash,

@@ -6,7 +6,7 @@ endif
 
 talk_header = custom_target(
   input: 'talk.proto',
-  output: 'talk.tfproto.hpp',
+  output: ['talk.tfproto.hpp', 'talk.tfproto.rpc.hpp'],
   command: [generator_exe, '--tfproto_out=@OUTDIR@', '@INPUT@'],
 )
 foreach name, sources : {

@@ -20,6 +20,8 @@ from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
 HERE = Path(__file__).resolve().parent
 TALK, SERVER, CLIENT = sys.argv[1:4]
 PREDICT = "/tensorflow.serving.PredictionService/Predict"
+# Three notes, of which the second has a text that is not UTF-8.
+SPOILT = [b"\x0a\x01a", b"\x0a\x01\xff", b"\x0a\x01c"]
 os.environ["no_grpc_proxy"] = "127.0.0.1"
 
 POOL = descriptor_pool.DescriptorPool()
@@ -87,8 +89,11 @@ class Peers(unittest.TestCase):
             internal = grpc.StatusCode.INTERNAL
             self.refused(internal, "text", channel.unary_unary("/talk.Talk/Next"), b"\x0a\x05a")
             self.refused(internal, "UTF-8", next_note, Note(count=-2))
-            with self.assertLogs(level="ERROR"):  # The server's fourth note is not UTF-8.
-                self.refused(internal, "", lambda note: list(repeat(note)), Note(count=5))
+            # The server's fourth note is not UTF-8.
+            self.refused(internal, "UTF-8", lambda note: list(repeat(note)), Note(count=5))
+            self.refused(internal, "UTF-8", channel.stream_unary("/talk.Talk/Join"), iter(SPOILT))
+            echo = channel.stream_stream("/talk.Talk/return")
+            self.refused(internal, "UTF-8", lambda sent: list(echo(sent)), iter(SPOILT))
             self.refused(grpc.StatusCode.UNIMPLEMENTED, "", channel.unary_unary(PREDICT), b"")
 
     def test_python_serves_each_kind_of_method(self) -> None:
@@ -109,8 +114,29 @@ class Peers(unittest.TestCase):
         }
         self.assertEqual(
             output_against("talk.Talk", handlers, TALK, "call"),
-            "status 13\nstatus 0\na 2\nstatus 0\nbc 3\n"
+            "status 0\nstatus 0\ns 2\nstatus 0\na 2\nstatus 0\nbc 3\n"
             "d 0\nd 1\nstatus 0\ne 5\n 0\nstatus 0\nlent\n",
+        )
+
+    def test_a_wrong_message_fails_a_client_s_call(self) -> None:
+        def join(notes: Any, _: Any) -> bytes:
+            list(notes)
+            return SPOILT[1]
+
+        def echo(notes: Any, _: Any) -> Iterator[bytes]:
+            yield from (SPOILT[1] for _ in notes)
+
+        handlers = {
+            "Next": grpc.unary_unary_rpc_method_handler(lambda *_: SPOILT[1]),
+            "Join": grpc.stream_unary_rpc_method_handler(join),
+            "Repeat": grpc.unary_stream_rpc_method_handler(lambda *_: iter(SPOILT)),
+            "return": grpc.stream_stream_rpc_method_handler(echo),
+        }
+        # The digits are what each Write and Read returned, and 13 is INTERNAL.
+        wrong_responses = "13 UTF-8\n11 13 UTF-8\n10 13 UTF-8\n10 13 UTF-8\n"
+        wrong_requests = "13 UTF-8\n00 13 UTF-8\n00 13 UTF-8\n00 13 UTF-8\n"
+        self.assertEqual(
+            output_against("talk.Talk", handlers, TALK, "fail"), wrong_responses + wrong_requests
         )
 
     def test_the_example_server(self) -> None:

@@ -26,7 +26,7 @@ LIBRARIES = {
     "simdjson": ("detail/json/index.hpp",),
     "zlib": ("detail/io/zlib_stream.hpp",),
     "brotli/": ("detail/io/chunks/brotli.hpp",),
-    "grpc": ("adapters/grpc.hpp",),
+    "grpc": ("adapters/grpc.hpp", "detail/adapters/grpc_"),
     "filesystem": ("io/", "detail/io/"),
     "cstdio": ("io/", "detail/io/"),
 }

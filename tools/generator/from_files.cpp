@@ -5,6 +5,7 @@
 #include <cstdio>
 
 #include "generate.hpp"
+#include "naming.hpp"
 
 namespace generator {
 namespace {
@@ -82,11 +83,14 @@ void generate_from_files(std::span<const std::string> arguments) {
   }
   const generated made = generate(pool, files, asked.options);
   for (const std::string& line : made.warnings) std::fprintf(stderr, "%s\n", line.c_str());
-  for (const header_file& header : made.files)
-    write_file(asked.folder / path_of(header.path), header.text);
+  for (const std::vector<header_file>* headers : {&made.files, &made.forwarding}) {
+    for (const header_file& header : *headers)
+      write_file(asked.folder / path_of(header.path), header.text);
+  }
   if (asked.depfile.empty()) return;
 
-  std::string rule = in_depfile(asked.folder / path_of(made.files.front().path)) + ':';
+  const std::string target = usual_header_path_of(std::string(files.front()->name));
+  std::string rule = in_depfile(asked.folder / path_of(target)) + ':';
   for (const tfproto::file_descriptor* file : pool.files()) {
     if (!file->path.empty()) rule += " \\\n  " + in_depfile(fs::absolute(path_of(file->path)));
   }

@@ -98,12 +98,20 @@ generated generate(const compiled_pool& pool,
   generated made;
   for (const file_info* file : chosen) {
     warn_of_package(*file, made.warnings);
-    made.files.push_back({file->header, write_header(*file, asked.open_enums)});
+    const auto add = [&made](const std::string& path, const std::string& usual, std::string text) {
+      made.files.push_back({path, std::move(text)});
+      if (usual != path) made.forwarding.push_back({usual, write_forwarding(path)});
+    };
+    const std::string usual = usual_header_path_of(file->proto->name);
+    add(file->header, usual, write_header(*file, asked.open_enums));
+    if (!file->services.empty())
+      add(services_path_of(file->header), services_path_of(usual), write_services(*file));
   }
   if (!asked.index.empty() && !chosen.empty()) {
     made.files.push_back({asked.index, write_index(chosen, chosen.front()->cpp_namespace)});
   }
   check_output_paths(made.files);
+  check_output_paths(made.forwarding);
   return made;
 }
 

@@ -25,6 +25,9 @@ struct header_file {
 
 struct generated {
   std::vector<header_file> files;
+  /// For each of those that goes among the library's own, one in the usual place that includes it.
+  /// A build system expects that one.
+  std::vector<header_file> forwarding;
   /// Each is one line, without its end.
   std::vector<std::string> warnings;
 };
@@ -32,8 +35,8 @@ struct generated {
 /// The options, a line for each, as `--help` shows them.
 extern const char* const options_help;
 
-/// A header for each of `files`, which are in `pool`. `options` has commas between its parts, as
-/// protoc hands them to a plugin. Throws `unsupported`.
+/// A header for each of `files`, which are in `pool`, and another for its services if it has any.
+/// `options` has commas between its parts, as protoc hands them to a plugin. Throws `unsupported`.
 generated generate(const compiled_pool& pool,
                    std::span<const tfproto::file_descriptor* const> files,
                    const std::string& options);

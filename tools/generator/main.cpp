@@ -23,7 +23,8 @@ constexpr const char* plugin_usage =
     "It also runs by itself, with these of protoc's flags:\n"
     "  protoc-gen-tfproto --tfproto_out=FOLDER [--tfproto_opt=OPTIONS] [-I DIR]... "
     "[--dependency_out=FILE] FILE.proto...\n"
-    "It writes FOLDER/FILE.tfproto.hpp. Options, with commas between them:\n";
+    "It writes FOLDER/FILE.tfproto.hpp, and any services to FOLDER/FILE.tfproto.rpc.hpp.\n"
+    "Options, with commas between them:\n";
 
 constexpr auto with_length = tfproto::wire_type::length;
 constexpr auto flag_type = tfproto::field_type::boolean;

@@ -57,6 +57,10 @@ constexpr mapping built_in_folders[] = {
     {"tsl/", "tfproto/tf/messages/tsl/"},
 };
 
+std::string stem_of(const std::string& proto_path) {
+  return proto_path.substr(0, proto_path.size() - (proto_path.ends_with(".proto") ? 6 : 0));
+}
+
 }  // namespace
 
 bool is_identifier_part(char c) {
@@ -107,13 +111,20 @@ std::string namespace_of(std::string_view package, const std::string& outer) {
   return path;
 }
 
+std::string usual_header_path_of(const std::string& proto_path) {
+  return stem_of(proto_path) + ".tfproto.hpp";
+}
+
 std::string header_path_of(const std::string& proto_path) {
-  const std::string stem =
-      proto_path.substr(0, proto_path.size() - (proto_path.ends_with(".proto") ? 6 : 0));
+  const std::string stem = stem_of(proto_path);
   for (const auto& [from, to] : built_in_folders) {
     if (stem.starts_with(from)) return std::string(to) + stem.substr(from.size()) + ".hpp";
   }
-  return stem + ".tfproto.hpp";
+  return usual_header_path_of(proto_path);
+}
+
+std::string services_path_of(const std::string& header) {
+  return header.substr(0, header.rfind('.')) + ".rpc.hpp";
 }
 
 std::string string_literal(std::string_view bytes) {

@@ -34,8 +34,14 @@ class scope_names {
 /// Without a leading `::`. `outer` encloses every package that is not built in.
 std::string namespace_of(std::string_view package, const std::string& outer);
 
-/// Where the header of a .proto file goes.
+/// `a/b.tfproto.hpp` for `a/b.proto`.
+std::string usual_header_path_of(const std::string& proto_path);
+
+/// Where the header of a .proto file goes: in the usual place, or among the library's own.
 std::string header_path_of(const std::string& proto_path);
+
+/// Where the services go, of a file whose messages are in `header`.
+std::string services_path_of(const std::string& header);
 
 /// A C++ string literal, all in printable ASCII.
 std::string string_literal(std::string_view bytes);

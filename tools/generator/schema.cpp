@@ -70,6 +70,7 @@ void schema::add_file(const file_proto& proto, const std::string& outer_namespac
 }
 
 void schema::add_services(file_info& file, scope_names& names) const {
+  for (const field_info& field : file.foreign_extensions) names.forbid(field.local_name);
   for (const service_proto& service : file.proto->service) {
     service_info& added = file.services.emplace_back();
     added.full_name = joined(file.proto->package, '.', service.name);

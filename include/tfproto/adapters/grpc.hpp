@@ -1,189 +1,153 @@
 // Lets grpc++ carry any message, and calls and serves the methods that the generator declares.
 #pragma once
 
+#include <tfproto/detail/adapters/grpc_streams.hpp>
 #include <tfproto/reflect/rpc_method.hpp>
-#include <tfproto/wire/decode.hpp>
-#include <tfproto/wire/pieces.hpp>
 
-#include <grpcpp/grpcpp.h>
-#include <grpcpp/support/method_handler.h>
-#include <grpcpp/support/sync_stream.h>
-// This needs those before it.
 #include <grpcpp/impl/client_unary_call.h>
-
-#include <memory>
+#include <grpcpp/support/method_handler.h>
 
 namespace tfproto::detail::inline TFPROTO_ABI {
 
-/// gRPC has this code for a message that cannot be read or written.
-inline grpc::Status grpc_status(const error& reason) {
-  return {grpc::StatusCode::INTERNAL, reason.message()};
-}
-
-/// A slice that points at `bytes`, and holds `owner` until gRPC is done with it.
-inline grpc::Slice lent_slice(std::string_view bytes, std::shared_ptr<const void> owner) {
-  using holder = std::shared_ptr<const void>;
-  return {const_cast<char*>(bytes.data()), bytes.size(),
-          [](void* held) { delete static_cast<holder*>(held); }, new holder(std::move(owner))};
-}
-
-/// gRPC may send a message after the call that took it has returned, so it is encoded at once.
-template <message T>
-grpc::Status fill_buffer(const T& msg, grpc::ByteBuffer* out) {
-  const auto bytes = std::make_shared<std::string>();
-  if (const auto size = encode_to(msg, *bytes); !size) return grpc_status(size.error());
-  const grpc::Slice slice = lent_slice(*bytes, bytes);
-  grpc::ByteBuffer(&slice, 1).Swap(out);
-  return {};
-}
-
-/// A shared message lives as long as gRPC needs it, so its long strings and tensors are not copied.
-template <message T>
-grpc::Status fill_buffer(const std::shared_ptr<const T>& msg, grpc::ByteBuffer* out) {
-  const auto held = std::make_shared<std::pair<std::shared_ptr<const T>, encoded_pieces>>();
-  held->first = msg != nullptr ? msg : std::make_shared<const T>();
-  if (const auto size = encode_to(*held->first, held->second); !size)
-    return grpc_status(size.error());
-  std::vector<grpc::Slice> slices;
-  for (const std::string_view piece : held->second.pieces())
-    slices.push_back(lent_slice(piece, held));
-  grpc::ByteBuffer(slices.data(), slices.size()).Swap(out);
-  return {};
-}
-
-/// grpc++ ends the program if this fails. So a message that cannot be encoded is sent as a tag that
-/// no reader accepts, and fails at the other end.
-template <class Carried>
-grpc::Status serialize_for_grpc(const Carried& msg, grpc::ByteBuffer* out, bool* own_buffer) {
-  *own_buffer = true;
-  if (!fill_buffer(msg, out).ok()) {
-    const grpc::Slice broken("\x07", 1);
-    grpc::ByteBuffer(&broken, 1).Swap(out);
-  }
-  return {};
-}
-
-/// Empties the buffer into one slice. That is a copy only if it came in several.
-inline grpc::Status take_slice(grpc::ByteBuffer* from, grpc::Slice& to) {
-  if (from == nullptr) return {grpc::StatusCode::INTERNAL, "no message came"};
-  grpc::Status status = from->TrySingleSlice(&to);
-  if (!status.ok()) status = from->DumpToSingleSlice(&to);
-  from->Clear();
-  return status;
-}
-
-inline std::string_view bytes_of(const grpc::Slice& slice) noexcept {
-  return {reinterpret_cast<const char*>(slice.begin()), slice.size()};
-}
-
-constexpr grpc::internal::RpcMethod::RpcType grpc_kind(rpc_stream stream) noexcept {
+constexpr grpc::internal::RpcMethod::RpcType grpc_kind(rpc_kind kind) noexcept {
   using method = grpc::internal::RpcMethod;
   constexpr method::RpcType kinds[] = {method::NORMAL_RPC, method::CLIENT_STREAMING,
                                        method::SERVER_STREAMING, method::BIDI_STREAMING};
-  return kinds[static_cast<int>(stream)];
+  return kinds[static_cast<int>(kind)];
 }
 
 template <class Method>
 grpc::internal::RpcMethod grpc_method(Method method) {
-  return {method.path, grpc_kind(Method::stream)};
+  return {method.path, grpc_kind(Method::kind)};
 }
 
-/// The message itself, or a shared pointer to it.
-template <class Given, class T>
-concept carries = std::same_as<Given, T> || std::same_as<Given, std::shared_ptr<const T>>;
+/// `run(&response)` is a handler. Encoded here, a response that is wrong gives the client the
+/// reason.
+template <class Response, class Run>
+grpc::Status respond(grpc::ByteBuffer* out, const Run& run) {
+  Response response{};
+  const grpc::Status status = run(&response);
+  return status.ok() ? fill_buffer(response, out) : status;
+}
+
+/// What gRPC runs for a method. `handler` is a shared pointer.
+template <class Request, class Response, rpc_kind Kind, class Handler>
+grpc::internal::MethodHandler* new_method_handler(const Handler& handler, grpc::Service* owner) {
+  namespace inner = grpc::internal;
+  using grpc::ByteBuffer, grpc::ServerContext, grpc::Service;
+  if constexpr (Kind == rpc_kind::unary) {
+    return new inner::RpcMethodHandler<Service, Request, ByteBuffer>(
+        [handler](Service*, ServerContext* context, const Request* request, ByteBuffer* out) {
+          return respond<Response>(
+              out, [&](Response* response) { return (*handler)(context, request, response); });
+        },
+        owner);
+  } else if constexpr (Kind == rpc_kind::client_streaming) {
+    return new inner::ClientStreamingHandler<Service, ByteBuffer, ByteBuffer>(
+        [handler](Service*, ServerContext* context, raw_server_reader* raw, ByteBuffer* out) {
+          server_reader<Request> stream(raw);
+          grpc::ServerReaderInterface<Request>* const given = &stream;
+          return respond<Response>(out, [&](Response* response) {
+            return stream.fault.or_else((*handler)(context, given, response));
+          });
+        },
+        owner);
+  } else if constexpr (Kind == rpc_kind::server_streaming) {
+    return new inner::ServerStreamingHandler<Service, Request, ByteBuffer>(
+        [handler](Service*, ServerContext* context, const Request* request,
+                  raw_server_writer* raw) {
+          server_writer<Response> stream(raw);
+          grpc::ServerWriterInterface<Response>* const given = &stream;
+          return stream.fault.or_else((*handler)(context, request, given));
+        },
+        owner);
+  } else {
+    return new inner::BidiStreamingHandler<Service, ByteBuffer, ByteBuffer>(
+        [handler](Service*, ServerContext* context, raw_server_both* raw) {
+          server_both<Response, Request> stream(raw);
+          grpc::ServerReaderWriterInterface<Response, Request>* const given = &stream;
+          return stream.fault.or_else((*handler)(context, given));
+        },
+        owner);
+  }
+}
 
 }  // namespace tfproto::detail::inline TFPROTO_ABI
 
-template <tfproto::message T>
-class grpc::SerializationTraits<T, void> {
+/// For a message, or a shared pointer to one. Null is sent as an empty message.
+template <class Carried>
+  requires tfproto::message<typename tfproto::detail::carried_message<Carried>::type>
+class grpc::SerializationTraits<Carried, void> {
  public:
-  TFPROTO_ABI_TAG static Status Serialize(const T& msg, ByteBuffer* out, bool* own_buffer) {
-    return tfproto::detail::serialize_for_grpc(msg, out, own_buffer);
-  }
-
-  TFPROTO_ABI_TAG static Status Deserialize(ByteBuffer* in, T* msg) {
-    static_assert(!tfproto::detail::borrows_input<T>,
-                  "tfproto: gRPC gives a view as a std::shared_ptr<const T>; see shared_messages");
-    Slice slice;
-    if (Status taken = tfproto::detail::take_slice(in, slice); !taken.ok()) return taken;
-    const auto read = tfproto::decode_into(*msg, tfproto::detail::bytes_of(slice));
-    return read ? Status() : tfproto::detail::grpc_status(read.error());
-  }
-};
-
-/// A shared message that is received holds the bytes that it points into. Null is sent as an empty
-/// message.
-template <tfproto::message T>
-class grpc::SerializationTraits<std::shared_ptr<const T>, void> {
- public:
-  TFPROTO_ABI_TAG static Status Serialize(const std::shared_ptr<const T>& msg, ByteBuffer* out,
-                                          bool* own_buffer) {
-    return tfproto::detail::serialize_for_grpc(msg, out, own_buffer);
-  }
-
-  TFPROTO_ABI_TAG static Status Deserialize(ByteBuffer* in, std::shared_ptr<const T>* msg) {
-    struct received {
-      Slice bytes;
-      tfproto::arena pool;
-      T value{};
-    };
-    const auto held = std::make_shared<received>();
-    if (Status taken = tfproto::detail::take_slice(in, held->bytes); !taken.ok()) return taken;
-    auto read = tfproto::decode<T>(tfproto::detail::bytes_of(held->bytes), held->pool);
-    if (!read) return tfproto::detail::grpc_status(read.error());
-    held->value = std::move(*read);
-    if constexpr (!tfproto::detail::borrows_input<T>) held->bytes = {};
-    *msg = {held, &held->value};
+  /// grpc++ ends the program if this fails, so a message that is wrong fails at the other end.
+  TFPROTO_ABI_TAG static Status Serialize(const Carried& msg, ByteBuffer* out, bool* own_buffer) {
+    *own_buffer = true;
+    static_cast<void>(tfproto::detail::fill_buffer(msg, out));
     return {};
+  }
+
+  TFPROTO_ABI_TAG static Status Deserialize(ByteBuffer* in, Carried* msg) {
+    return tfproto::detail::read_buffer(in, msg);
   }
 };
 
 namespace tfproto::inline TFPROTO_ABI {
 
 /// The same method, with each message in a `std::shared_ptr<const T>`.
-template <class Request, class Response, rpc_stream Stream>
-constexpr rpc_method<std::shared_ptr<const Request>, std::shared_ptr<const Response>, Stream>
-shared_messages(rpc_method<Request, Response, Stream> method) noexcept {
+template <class Request, class Response, rpc_kind Kind>
+constexpr rpc_method<std::shared_ptr<const Request>, std::shared_ptr<const Response>, Kind>
+grpc_shared(rpc_method<Request, Response, Kind> method) noexcept {
   return {method.path};
 }
 
-// These take and return what the methods of protoc's blocking stubs do, after the channel and the
+// These take and return what the methods of protoc's `StubInterface` do, after the channel and the
 // method. A message outside a stream may be shared or not.
 
 template <class Request, class Response, detail::carries<Request> In, detail::carries<Response> Out>
 grpc::Status grpc_call(grpc::ChannelInterface& channel, rpc_method<Request, Response> method,
                        grpc::ClientContext* context, const In& request, Out* response) {
-  grpc::ByteBuffer bytes;
-  if (grpc::Status encoded = detail::fill_buffer(request, &bytes); !encoded.ok()) return encoded;
-  return grpc::internal::BlockingUnaryCall(&channel, detail::grpc_method(method), context, bytes,
-                                           response);
+  grpc::ByteBuffer sent;
+  grpc::ByteBuffer received;
+  grpc::Status status = detail::fill_buffer(request, &sent);
+  if (!status.ok()) return status;
+  status = grpc::internal::BlockingUnaryCall(&channel, detail::grpc_method(method), context, sent,
+                                             &received);
+  return status.ok() ? detail::read_buffer(&received, response) : status;
 }
 
 template <class Request, class Response, detail::carries<Response> Out>
-std::unique_ptr<grpc::ClientWriter<Request>> grpc_call(
-    grpc::ChannelInterface& channel, rpc_method<Request, Response, rpc_stream::requests> method,
-    grpc::ClientContext* context, Out* response) {
-  return std::unique_ptr<grpc::ClientWriter<Request>>(
-      grpc::internal::ClientWriterFactory<Request>::Create(&channel, detail::grpc_method(method),
-                                                           context, response));
+std::unique_ptr<grpc::ClientWriterInterface<Request>> grpc_call(
+    grpc::ChannelInterface& channel,
+    rpc_method<Request, Response, rpc_kind::client_streaming> method, grpc::ClientContext* context,
+    Out* response) {
+  auto stream = std::make_unique<detail::client_writer<Request, Out>>(context, response);
+  stream->raw.reset(grpc::internal::ClientWriterFactory<grpc::ByteBuffer>::Create(
+      &channel, detail::grpc_method(method), context, &stream->received));
+  return stream;
 }
 
 template <class Request, class Response, detail::carries<Request> In>
-std::unique_ptr<grpc::ClientReader<Response>> grpc_call(
-    grpc::ChannelInterface& channel, rpc_method<Request, Response, rpc_stream::responses> method,
-    grpc::ClientContext* context, const In& request) {
-  return std::unique_ptr<grpc::ClientReader<Response>>(
-      grpc::internal::ClientReaderFactory<Response>::Create(&channel, detail::grpc_method(method),
-                                                            context, request));
+std::unique_ptr<grpc::ClientReaderInterface<Response>> grpc_call(
+    grpc::ChannelInterface& channel,
+    rpc_method<Request, Response, rpc_kind::server_streaming> method, grpc::ClientContext* context,
+    const In& request) {
+  auto stream = std::make_unique<detail::client_reader<Response>>(context);
+  grpc::ByteBuffer sent;
+  // After a fault, the call is cancelled from its start.
+  stream->fault.note(detail::fill_buffer(request, &sent));
+  stream->raw.reset(grpc::internal::ClientReaderFactory<grpc::ByteBuffer>::Create(
+      &channel, detail::grpc_method(method), context, sent));
+  return stream;
 }
 
 template <class Request, class Response>
-std::unique_ptr<grpc::ClientReaderWriter<Request, Response>> grpc_call(
-    grpc::ChannelInterface& channel, rpc_method<Request, Response, rpc_stream::both> method,
+std::unique_ptr<grpc::ClientReaderWriterInterface<Request, Response>> grpc_call(
+    grpc::ChannelInterface& channel, rpc_method<Request, Response, rpc_kind::bidi_streaming> method,
     grpc::ClientContext* context) {
-  return std::unique_ptr<grpc::ClientReaderWriter<Request, Response>>(
-      grpc::internal::ClientReaderWriterFactory<Request, Response>::Create(
-          &channel, detail::grpc_method(method), context));
+  using factory = grpc::internal::ClientReaderWriterFactory<grpc::ByteBuffer, grpc::ByteBuffer>;
+  auto stream = std::make_unique<detail::client_both<Request, Response>>(context);
+  stream->raw.reset(factory::Create(&channel, detail::grpc_method(method), context));
+  return stream;
 }
 
 }  // namespace tfproto::inline TFPROTO_ABI
@@ -194,31 +158,14 @@ namespace tfproto {
 /// any other with UNIMPLEMENTED.
 class grpc_service : public grpc::Service {
  public:
-  /// `handler` takes and returns what the method of protoc's blocking service does. Several threads
-  /// may call it at once.
-  template <class Request, class Response, rpc_stream Stream, class Handler>
-  TFPROTO_ABI_TAG grpc_service& add(rpc_method<Request, Response, Stream> method, Handler handler) {
-    namespace inner = grpc::internal;
-    using runner = std::tuple_element_t<
-        static_cast<std::size_t>(Stream),
-        std::tuple<inner::RpcMethodHandler<grpc_service, Request, grpc::ByteBuffer>,
-                   inner::ClientStreamingHandler<grpc_service, Request, grpc::ByteBuffer>,
-                   inner::ServerStreamingHandler<grpc_service, Request, Response>,
-                   inner::BidiStreamingHandler<grpc_service, Request, Response>>>;
-    const auto run = [handler = std::move(handler)](grpc_service* /*service*/,
-                                                    grpc::ServerContext* context, auto* in,
-                                                    auto*... out) -> grpc::Status {
-      if constexpr (Stream == rpc_stream::none || Stream == rpc_stream::requests) {
-        // Encoded here, a response that is wrong gives the client the reason.
-        Response response{};
-        grpc::Status status = handler(context, in, &response);
-        return status.ok() ? detail::fill_buffer(response, out...) : status;
-      } else {
-        return handler(context, in, out...);
-      }
-    };
-    AddMethod(
-        new inner::RpcServiceMethod(method.path, detail::grpc_kind(Stream), new runner(run, this)));
+  /// `handler` is as the method of protoc's blocking service, with a stream given as its interface.
+  /// Several threads may call it at once. The method's `path` is not copied.
+  template <class Request, class Response, rpc_kind Kind, class Handler>
+  TFPROTO_ABI_TAG grpc_service& add(rpc_method<Request, Response, Kind> method, Handler handler) {
+    AddMethod(new grpc::internal::RpcServiceMethod(
+        method.path, detail::grpc_kind(Kind),
+        detail::new_method_handler<Request, Response, Kind>(
+            std::make_shared<Handler>(std::move(handler)), this)));
     return *this;
   }
 };

@@ -5,14 +5,14 @@
 
 namespace tfproto {
 
-/// Which of a call's messages come in any number.
-enum class rpc_stream : std::uint8_t { none, requests, responses, both };
+/// Which ends of a call send any number of messages.
+enum class rpc_kind : std::uint8_t { unary, client_streaming, server_streaming, bidi_streaming };
 
-template <class Request, class Response, rpc_stream Stream = rpc_stream::none>
+template <class Request, class Response, rpc_kind Kind = rpc_kind::unary>
 struct rpc_method {
-  using request = Request;
-  using response = Response;
-  static constexpr rpc_stream stream = Stream;
+  using request_type = Request;
+  using response_type = Response;
+  static constexpr rpc_kind kind = Kind;
 
   /// Such as "/game.Lobby/Join".
   const char* path;

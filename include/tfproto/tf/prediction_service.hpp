@@ -1,7 +1,7 @@
 // TensorFlow Serving's PredictionService, for adapters/grpc.hpp.
 #pragma once
 
-#include <tfproto/tf/messages/serving_log/prediction_service.hpp>
+#include <tfproto/tf/messages/serving_log/prediction_service.rpc.hpp>
 
 namespace tfproto::tf {
 

@@ -16,8 +16,6 @@
 #undef metadata
 #pragma push_macro("model_spec")
 #undef model_spec
-#pragma push_macro("none")
-#undef none
 #pragma push_macro("options")
 #undef options
 #pragma push_macro("serving")
@@ -37,14 +35,10 @@
 #undef RunMetadata
 #pragma push_macro("RunOptions")
 #undef RunOptions
-#pragma push_macro("SessionRun")
-#undef SessionRun
 #pragma push_macro("SessionRunRequest")
 #undef SessionRunRequest
 #pragma push_macro("SessionRunResponse")
 #undef SessionRunResponse
-#pragma push_macro("SessionService")
-#undef SessionService
 #endif
 
 namespace tfproto::tf::serving_log {
@@ -83,19 +77,10 @@ struct SessionRunResponse {
                                   ::tfproto::field<&SessionRunResponse::tensor, 1>>;
 };
 
-template <class Storage>
-struct SessionService {
-  static constexpr ::tfproto::rpc_method<
-      ::tfproto::tf::serving_log::basic::SessionRunRequest<Storage>,
-      ::tfproto::tf::serving_log::basic::SessionRunResponse<Storage>, ::tfproto::rpc_stream::none>
-      SessionRun{"/tensorflow.serving.SessionService/SessionRun"};
-};
-
 }  // namespace basic
 
 using SessionRunRequest = ::tfproto::tf::serving_log::basic::SessionRunRequest<::tfproto::owning>;
 using SessionRunResponse = ::tfproto::tf::serving_log::basic::SessionRunResponse<::tfproto::owning>;
-using SessionService = ::tfproto::tf::serving_log::basic::SessionService<::tfproto::owning>;
 
 namespace view {
 
@@ -103,7 +88,6 @@ using SessionRunRequest =
     ::tfproto::tf::serving_log::basic::SessionRunRequest<::tfproto::borrowing>;
 using SessionRunResponse =
     ::tfproto::tf::serving_log::basic::SessionRunResponse<::tfproto::borrowing>;
-using SessionService = ::tfproto::tf::serving_log::basic::SessionService<::tfproto::borrowing>;
 
 }  // namespace view
 
@@ -113,7 +97,6 @@ using SessionService = ::tfproto::tf::serving_log::basic::SessionService<::tfpro
 #pragma pop_macro("fetch")
 #pragma pop_macro("metadata")
 #pragma pop_macro("model_spec")
-#pragma pop_macro("none")
 #pragma pop_macro("options")
 #pragma pop_macro("serving")
 #pragma pop_macro("target")
@@ -124,8 +107,6 @@ using SessionService = ::tfproto::tf::serving_log::basic::SessionService<::tfpro
 #pragma pop_macro("NamedTensorProto")
 #pragma pop_macro("RunMetadata")
 #pragma pop_macro("RunOptions")
-#pragma pop_macro("SessionRun")
 #pragma pop_macro("SessionRunRequest")
 #pragma pop_macro("SessionRunResponse")
-#pragma pop_macro("SessionService")
 #endif
