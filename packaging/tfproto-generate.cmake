@@ -10,7 +10,8 @@ function(tfproto_find_generator program needs)
     set(path "${TFPROTO_GENERATOR}")
     set(first "${path}")
   elseif(source AND CMAKE_CROSSCOMPILING)
-    # The generator runs where the build does, so it gets a build of its own, with no toolchain file.
+    # The generator runs where the build does, so it gets a build of its own, with no toolchain file
+    # and none of the variables that choose the target's compiler.
     set(folder "${CMAKE_BINARY_DIR}/tfproto_host")
     set(path "${folder}/bin/protoc-gen-tfproto")
     if(CMAKE_HOST_WIN32)
@@ -20,7 +21,10 @@ function(tfproto_find_generator program needs)
       get_property(pfr GLOBAL PROPERTY TFPROTO_PFR)
       include(ExternalProject)
       ExternalProject_Add(tfproto_host
-        SOURCE_DIR "${source}" PREFIX "${folder}" EXCLUDE_FROM_ALL TRUE INSTALL_COMMAND ""
+        SOURCE_DIR "${source}" PREFIX "${folder}" EXCLUDE_FROM_ALL TRUE BUILD_ALWAYS TRUE
+        INSTALL_COMMAND ""
+        CMAKE_COMMAND "${CMAKE_COMMAND}" -E env --unset=CXX --unset=CXXFLAGS --unset=LDFLAGS
+          --unset=CMAKE_TOOLCHAIN_FILE "${CMAKE_COMMAND}"
         CMAKE_ARGS -DTFPROTO_FOR_HOST=ON "-DTFPROTO_PFR_INCLUDE_DIR=${pfr}"
         BUILD_COMMAND "${CMAKE_COMMAND}" --build . --target protoc-gen-tfproto
         BUILD_BYPRODUCTS "${path}" BINARY_DIR "${folder}")

@@ -178,7 +178,7 @@ check_fetch_content() {
   quietly cmake -G "Unix Makefiles" -S "other project" -B "for arm" "$url" -DCMAKE_SYSTEM_NAME=Linux \
     -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ -DCMAKE_EXE_LINKER_FLAGS=-static \
     "-DCMAKE_FIND_ROOT_PATH=$PWD/nothing" -DCMAKE_FIND_ROOT_PATH_MODE_{INCLUDE,PACKAGE}=ONLY
-  quietly cmake --build "for arm" --target imports
+  CXX=aarch64-linux-gnu-g++ quietly cmake --build "for arm" --target imports
   [[ $(qemu-aarch64 "for arm/imports") == enum ]] || die "the cross build's program is wrong"
 
   # As on a machine with no Boost, simdjson or zlib.
