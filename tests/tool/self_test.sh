@@ -26,6 +26,12 @@ same "$(offered con)" convert
 same "$(offered convert model.pb --pr)" '--proto --pretty --print-defaults'
 same "$(offered convert model.pb --to '')" 'binary json text'
 same "$(offered tensors --to s)" safetensors
+same "$(offered convert --to =)" 'binary json text'
+same "$(offered convert --to = t)" text
+has "$(grep -A 2 -m 1 '^Limits:' page)" --max-depth
+has "$(sed -n '/^.SS diff/,/^.SS/p' page | grep -A 1 -m 2 '^.TP' | tail -1)" '\fIB\fR'
+has "$(grep -m 1 -e --select fish.txt)" ' -x '
+has "$(grep -m 1 -e --replace fish.txt)" ' -r '
 same "$(offered completions z)" zsh
 same "$(offered convert mod)" ''
 
@@ -41,5 +47,5 @@ if command -v zsh >/dev/null; then
   tfproto completions zsh >_tfproto
   # shellcheck disable=SC2016  # for zsh
   zsh -f -c '_arguments() { print -l -- "$@" }; words=(tfproto convert ""); CURRENT=3; . ./_tfproto' >specs
-  has "$(cat specs)" "--to[The output's format (json)]:binary|json|text:(binary json text)"
+  has "$(cat specs)" "--to=[The output's format (json)]:binary|json|text:(binary json text)"
 fi

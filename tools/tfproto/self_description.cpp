@@ -1,5 +1,7 @@
 #include "self_description.hpp"
 
+#include <algorithm>
+#include <array>
 #include <sstream>
 
 namespace tool {
@@ -17,7 +19,9 @@ struct described_option {
   bool repeats = false;
 
   bool takes_path() const {
-    return choices.empty() && !value.empty() && value != "N" && value != "SIZE" && value != "NAME";
+    const auto is = [this](const char* kind) { return value.ends_with(kind); };
+    return std::ranges::any_of(
+        std::array{"FILE", "DIR", "FOLDER", "OUT", "OLD", "OPLIST", "VALUES"}, is);
   }
 };
 
@@ -97,17 +101,22 @@ std::string roff_footer(const std::string& footer) {
   return examples ? out + ".EE\n" : out;
 }
 
-std::string roff_options(const std::vector<described_option>& options) {
+/// The arguments come first, then the flags of no group, and then each group under its name.
+std::string roff_options(std::vector<described_option> options) {
+  const std::string usual = CLI::App().option_defaults()->get_group();
+  std::ranges::stable_sort(options, {}, [&usual](const described_option& option) {
+    return std::pair(!option.flags.empty(), option.group == usual ? "" : option.group);
+  });
   std::string out;
+  std::string group = usual;
   for (const described_option& option : options) {
     if (spaced_with(option.flags) == "-h --help") continue;
+    if (std::exchange(group, option.group) != option.group) out += ".PP\n" + roff(group) + ":\n";
     out += ".TP\n";
     if (!option.flags.empty()) out += "\\fB" + roff(spaced_with(option.flags, ", ")) + "\\fR";
     if (!option.value.empty())
       out += (option.flags.empty() ? "\\fI" : " \\fI") + roff(option.value) + "\\fR";
-    const bool grouped =
-        option.group != CLI::App().option_defaults()->get_group() && !option.flags.empty();
-    out += '\n' + roff(grouped ? option.group + ": " + option.help : option.help) + '\n';
+    out += '\n' + roff(option.help) + '\n';
   }
   return out;
 }
@@ -116,6 +125,9 @@ std::string bash_script(const CLI::App& app) {
   std::string out =
       "_tfproto() {\n"
       "  local word=${COMP_WORDS[COMP_CWORD]} before=${COMP_WORDS[COMP_CWORD - 1]} offered=\n"
+      "  # Bash makes three words of --to=json.\n"
+      "  [[ $before != = ]] || before=${COMP_WORDS[COMP_CWORD - 2]}\n"
+      "  [[ $word != = ]] || word=\n"
       "  case $COMP_CWORD:${COMP_WORDS[1]}:$before:$word in\n";
   const auto offer = [&out](const std::string& pattern, const std::vector<std::string>& words) {
     out += "    " + pattern + ") offered='" + spaced_with(words) + "' ;;\n";
@@ -163,7 +175,7 @@ std::string zsh_script(const CLI::App& app) {
       const std::string repeats = option.repeats ? "*" : "";
       if (option.flags.empty()) cases += " \\\n      " + quoted(repeats + value);
       for (const std::string& flag : option.flags) {
-        std::string spec = repeats + flag;
+        std::string spec = repeats + flag + (flag.starts_with("--") && !value.empty() ? "=" : "");
         spec.append(1, '[').append(escaping(option.help, "[]\\")).append(1, ']').append(value);
         cases += " \\\n      " + quoted(spec);
       }
