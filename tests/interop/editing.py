@@ -170,6 +170,16 @@ class SavedModels(unittest.TestCase):
         singleprint = fingerprinting_utils.singleprint_from_saved_model
         self.assertNotEqual(singleprint("mixed"), singleprint("first"))
 
+    def test_a_variable_that_the_graph_does_not_read(self) -> None:
+        layer = keras.layers.Normalization(name="norm")
+        layer.adapt(np.array([[0, 0], [2, 2]], np.float32))
+        keras.Sequential([keras.Input((2,)), layer]).export("normal", verbose=False)
+        np.save("mean.npy", np.float32([100, 100]))
+        command = [TOOL, "tensors", "normal", "--replace", "norm/mean=mean.npy", "-o", "unmoved"]
+        said = subprocess.run(command, check=True, stderr=subprocess.PIPE, text=True).stderr
+        self.assertIn("no function of the model reads norm/mean", said)
+        self.assertEqual(served("unmoved", "serving_default", [[3, 4]]).tolist(), [[2, 3]])
+
     def test_a_variable_in_slices_is_not_replaced_without_its_copy(self) -> None:
         layer = keras.layers.Dense(8, use_bias=False)
         layer.build((None, 8))

@@ -64,7 +64,21 @@ refuses 2 'only an Example' records lines.jsonl --from json --type NodeDef --rea
 refuses 2 --compression records all.tfrecord --compression gzip
 keeps lines.jsonl records lines.jsonl --from json --readable -o lines.jsonl
 runs records - --from json --readable -o out <<<$'{"price":1.5}\n{"price":[]}\n{"price":2}'
-has "$said" '"price" is int64 in line 3 and float in line 1'
+has "$said" '"price" is int64 in line 3 of standard input and float in line 1 of'
+printf '{}\n{"a":1}\n' >a.jsonl && printf '\n\n{"a":1.5}\n' >b.jsonl
+runs records a.jsonl /dev/null b.jsonl --from json --readable -o out
+has "$said" '"a" is int64 in line 2 of a.jsonl and float in line 3 of b.jsonl'
+
+# An error says if another form would have read the line.
+in_proto='"features":{"feature":{"a":{"int64List":{"value":["1"]}}}}'
+as_examples=(--from json --type Example -o out)
+refuses 1 'this line is ProtoJSON' records a.jsonl - "${as_examples[@]}" <<<"{$in_proto}"
+refuses 1 'this line is in the readable form' records - a.jsonl "${as_examples[@]}" <<<"{$in_proto}"
+refuses 1 '--type SequenceExample' records - --from json --readable -o out <<<'{"context":{"id":[7]}}'
+refuses 1 'features are flat' records - --from json --readable -o out <<<'{"a":{"b":1}}'
+runs records - "${as_examples[@]}" --ignore-unknown-fields <<<"{\"meta\":1,$in_proto}"
+same "$(tfproto records out --type Example --readable)" '{"a":[1]}'
+refuses 1 'holds a string' records - "${as_examples[@]}" --ignore-unknown-fields <<<'{"a":[1,"x"]}'
 
 # Unknown fields are kept, and replaced features are told of.
 tfproto records - --from json --raw -o odd <<<$'"CgwKCgoBbhIFGgMKAQcKDAoKCgFuEgUaAwoBCA=="\n"CgBIAQ=="'
@@ -139,6 +153,14 @@ same "$(tfproto records logs/ --scalars --limit 2)" "$(head -3 <<<"$csv")"
 same "$(tfproto records logs/train/* --scalars | sed -n 2p)" '.,loss,3,1700000000,0.5'
 same "$(tfproto inspect logs/train/* --json | get "['records']['tags'][2]")" \
   "{'name': 'loss', 'kind': 'scalars', 'values': 1}"
+has "$(tfproto inspect logs)" '2 TensorBoard logs'
+same "$(tfproto inspect logs --json | get "['records']['count']")" 5
+same "$(tfproto inspect logs/*/* --json)" "$(tfproto inspect logs --json)"
+refuses 2 'leave out --type' inspect logs/*/* --type GraphDef
+mkdir linked && ln -s ../logs/train linked/train && ln -s . linked/cycle
+same "$(tfproto records linked/ --scalars)" "$(sed 2d <<<"$csv")"
+cp -r logs run && cp "$models"/linear/variables/* run
+same "$(tfproto inspect run --json | get "['kind']")" checkpoint
 truncate -s -1 logs/=*/*
 runs records logs --scalars
 same "$out" "$(sed 2d <<<"$csv")" && has "$said" 'cut off'

@@ -58,6 +58,7 @@ done <<END
 dtype: 1 $pair float_val: [1, 2]|dtype: 1 $pair float_val: [1, 2.5]|float [2], 1 of 2 values differs, by at most 0.5
 dtype: 3 $pair int_val: 7|dtype: 3 $pair int_val: [4, 8]|int32 [2], 2 of 2 values differ, by at most 3
 dtype: 2 $pair double_val: 1|dtype: 2 $pair double_val: [1, nan]|double [2], 1 of 2 values differs, some to or from NaN
+dtype: 1 $pair float_val: [1, 0]|dtype: 1 $pair float_val: [nan, 5]|float [2], 2 of 2 values differ, some to or from NaN, the others by at most 5
 dtype: 7 $pair string_val: ['a', 'b']|dtype: 7 $pair string_val: ['a', 'c']|string [2], 1 of 2 values differs
 dtype: 8 $pair scomplex_val: [0, 0, 1, 1]|dtype: 8 $pair scomplex_val: [3, 4, 1, 1]|complex64 [2], 1 of 2 values differs, by at most 5
 dtype: 23 $pair uint64_val: [1, 18446744073709551615]|dtype: 23 $pair uint64_val: [1, 18446744073709551608]|uint64 [2], 1 of 2 values differs, by at most 7
@@ -75,6 +76,8 @@ has "$(tfproto diff "$models/bundle" "$models/bools" || true)" 'variable["mask"]
 has "$(tfproto diff "$models/bools" "$models/bundle" --omit model_spec || true)" 'outputs["mask"]: removed bool [4]'
 runs diff "$models/linear" "$models/linear" && same "$out$said" ''
 runs diff "$models/linear/variables" "$models/linear" && same "$out$said" ''
+runs diff "$models/linear/variables" "$models/linear/saved_model.pb" && same "$out$said" ''
+has "$(tfproto diff "$models/linear/saved_model.pb" "$models/bools" || true)" 'variable["mask"]: added bool [4]'
 # The bias is [0.5, -0.5], and becomes [0.5, 1].
 { tfproto tensors "$models/linear" dense/bias --to npy | head -c -4 && from_hex 0000803f; } >bias.npy
 tfproto tensors "$models/linear" --replace dense/bias=bias.npy -o edited

@@ -95,6 +95,7 @@ echo kept | tee model/assets.extra/warmup >model/fingerprint.pb
 npy '<f4' False 2, 0000803f00000040 >bias=1.npy
 runs tensors model --replace dense/bias=bias=1.npy -o new
 has "$said" 'left out fingerprint.pb'
+[[ $said != *'no function'* ]] || fail "$said"
 same "$(ls new) $(cat new/assets.extra/warmup)" $'assets.extra\nsaved_model.pb\nvariables kept'
 cmp new/saved_model.pb model/saved_model.pb
 changed=$(tfproto tensors new | grep -F '[2]' | while read -r key _; do values new "$key" && echo; done)
@@ -128,6 +129,18 @@ replacing 1 'gets new values twice' new.safetensors --replace dense/bias=bias=1.
 replacing 1 'missing.npy' dense/bias=missing.npy -o never
 replacing 1 'not a .npy or .safetensors file' model/saved_model.pb -o never
 replacing 1 'is not a SavedModel or an empty folder' new.safetensors -o run
+refuses 1 'this is a .safetensors file' diff model new.safetensors
+refuses 1 'this is a .safetensors file' inspect new.safetensors
+
+# A model that is replaced may hold no input.
+cp -r model old && cp -r model old/variables/backup && cp new.safetensors old/assets.extra
+mkdir linked && cp model/saved_model.pb linked && ln -s ../old/variables linked
+for input in linked old/variables/backup; do
+  keeps old/variables/backup/saved_model.pb tensors $input --replace new.safetensors -o old
+done
+keeps old/assets.extra/new.safetensors tensors model --replace old/assets.extra/new.safetensors -o old
+cp new.safetensors old
+for _ in 1 2; do runs tensors model --replace old/new.safetensors -o old; done
 replacing 2 '-o must give its path' new.safetensors
 mkfifo pipe && refuses 2 '-o must give its path' tensors in.npy --to checkpoint -o pipe
 replacing 2 'not a .npy file' new.safetensors -o never.npy

@@ -32,6 +32,8 @@ bool diff(const diff_options& options);
 
 struct inspect_options {
   source_options input;
+  /// The rest of a dataset's files.
+  std::vector<std::string> more_paths;
   bool dot = false;
   bool json = false;
   std::string output;

@@ -122,11 +122,18 @@ void diff_messages(const diff_options& options, source_options other,
     print(line_for(each, options.input.limits));
 }
 
-/// Whether the path stands for more than a message.
-bool is_whole_model(const std::string& path) {
+/// Whether both paths stand for more than a message. Beside a checkpoint, so does a saved_model.pb.
+bool are_whole_models(const std::string& a, const std::string& b) {
   using enum tfproto::io::file_kind;
-  const tfproto::io::file_kind kind = tfproto::io::detect_file(path).value_or(unknown);
-  return kind == checkpoint || (kind == saved_model && std::filesystem::is_directory(path));
+  const auto kind = [](const std::string& path) {
+    return tfproto::io::detect_file(path).value_or(unknown);
+  };
+  const auto is_whole = [&kind](const std::string& path, const std::string& other) {
+    const tfproto::io::file_kind own = kind(path);
+    if (own != saved_model && own != chunked_message) return own == checkpoint;
+    return std::filesystem::is_directory(path) || kind(other) == checkpoint;
+  };
+  return is_whole(a, b) && is_whole(b, a);
 }
 
 void diff_models(const diff_options& options, const source_options& other,
@@ -171,7 +178,7 @@ bool diff(const diff_options& options) {
   };
   const bool plain = options.fields.empty() && options.input.type.empty() &&
                      options.input.schemas.pool() == nullptr;
-  if (plain && is_whole_model(options.input.path) && is_whole_model(other.path)) {
+  if (plain && are_whole_models(options.input.path, other.path)) {
     diff_models(options, other, print);
   } else {
     diff_messages(options, other, print);

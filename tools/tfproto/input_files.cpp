@@ -68,8 +68,8 @@ extern "C" void blame_input(int /*signal*/) {
   _exit(1);
 }
 
-[[noreturn]] void refuse_output(const watched_file& input) {
-  throw usage_error(overwritten->name + " would overwrite " + input.name +
+[[noreturn]] void refuse_output(const std::string& output, const watched_file& input) {
+  throw usage_error(output + " would overwrite " + input.name +
                     ", which is input to this command; write to another file");
 }
 
@@ -77,17 +77,23 @@ void watch(const fs::path& path, bool convertible = false) {
   watched_file file{
       path, path.empty() ? "standard input" : harmless(path.string()), {}, convertible};
   if (!regular_status(file.path, STDIN_FILENO, file.status)) return;
-  if (overwritten && same_file(file.status, overwritten->status)) refuse_output(file);
+  if (overwritten && same_file(file.status, overwritten->status))
+    refuse_output(overwritten->name, file);
   watched.push_back(std::move(file));
   std::signal(SIGBUS, blame_input);
 }
 
-void watch_folder(const fs::path& folder) {
-  std::error_code failed;
-  for (fs::recursive_directory_iterator at(folder, failed);
-       !failed && at != fs::recursive_directory_iterator(); at.increment(failed)) {
-    watch(at->path());
+/// The files of a SavedModel's folder, apart from its message. Some may not exist.
+std::vector<fs::path> files_of_model(const fs::path& folder) {
+  std::vector<fs::path> files{folder / "fingerprint.pb", folder / "keras_metadata.pb"};
+  for (const char* name : {"variables", "assets", "assets.extra"}) {
+    std::error_code failed;
+    for (fs::recursive_directory_iterator at(folder / name, failed);
+         !failed && at != fs::recursive_directory_iterator(); at.increment(failed)) {
+      files.push_back(at->path());
+    }
   }
+  return files;
 }
 
 /// Of any checkpoint there, since which of them is meant is not known yet.
@@ -120,8 +126,7 @@ void watch_input(const std::string& path) {
   if (kind == file_kind::saved_model || kind == file_kind::chunked_message) {
     if (const auto model = tfproto::io::find_message_file(folder.empty() ? "." : folder))
       watch(*model, is_folder);
-    for (const char* name : {"fingerprint.pb", "keras_metadata.pb"}) watch(folder / name);
-    for (const char* name : {"variables", "assets", "assets.extra"}) watch_folder(folder / name);
+    for (const fs::path& file : files_of_model(folder)) watch(file);
   } else if (kind == file_kind::checkpoint || kind == file_kind::checkpoint_state ||
              given.extension() == ".meta") {
     watch_checkpoints(folder);
@@ -147,7 +152,19 @@ bool protect_inputs(const std::string& output, bool may_convert) {
       watched, [&](const watched_file& file) { return same_file(file.status, target.status); });
   if (input == watched.end()) return false;
   if (may_convert && input->convertible && !names_descriptor(output)) return true;
-  refuse_output(*input);
+  refuse_output(target.name, *input);
+}
+
+void protect_inputs_from_model(const std::string& output) {
+  std::vector<fs::path> replaced = files_of_model(output);
+  if (const auto model = tfproto::io::find_message_file(output)) replaced.push_back(*model);
+  for (const fs::path& path : replaced) {
+    struct stat status{};
+    if (!regular_status(path, -1, status)) continue;
+    for (const watched_file& input : watched) {
+      if (same_file(input.status, status)) refuse_output("-o " + harmless(output), input);
+    }
+  }
 }
 
 void require_whole_inputs() {

@@ -19,6 +19,9 @@ void watch_file(const std::string& path);
 /// this returns true.
 bool protect_inputs(const std::string& output, bool may_convert = false);
 
+/// The same for a SavedModel's folder that is about to be replaced, with all the model's files.
+void protect_inputs_from_model(const std::string& output);
+
 /// Throws an `input_error` if a watched file has become shorter.
 void require_whole_inputs();
 

@@ -24,7 +24,7 @@ const char* advice_for(file_kind kind, const schema_set& schemas) {
   using enum file_kind;
   if (kind == tfrecord || kind == events || kind == gzip || kind == zlib)
     return "; see `tfproto records`";
-  if (kind == checkpoint) return "; see `tfproto tensors`";
+  if (kind == checkpoint || kind == npy || kind == safetensors) return "; see `tfproto tensors`";
   if (kind != onnx) return "";
   return schemas.find("onnx.ModelProto") != nullptr ? "; its type is onnx.ModelProto"
                                                     : "; give its schema with --proto onnx.proto";

@@ -32,6 +32,7 @@ enum class file_kind : std::uint8_t {
   html,
   snappy,           ///< A TFRecord file, compressed with Snappy.
   chunked_message,  ///< Such as saved_model.cpb.
+  safetensors,
 };
 
 }  // namespace tfproto::io
@@ -62,6 +63,7 @@ constexpr std::string_view describe(file_kind kind) noexcept {
       "an HTML page",
       "a Snappy TFRecord file",
       "a message in chunks",
+      "a .safetensors file",
   };
   const auto index = static_cast<std::size_t>(kind);
   return names[index < std::size(names) ? index : 0];
@@ -95,6 +97,8 @@ inline io::file_kind kind_by_magic(std::string_view bytes) noexcept {
                                   contains(bytes.substr(0, 16), "\x1a\x02\x08\x01"))) {
     return checkpoint;
   }
+  // JSON follows the header's length, which is below 2^32 and can look like a magic number.
+  if (bytes.size() > 9 && bytes.substr(4, 6) == "\0\0\0\0{\""sv) return safetensors;
   if (bytes.starts_with("\x1f\x8b")) return gzip;
   if (bytes.starts_with("\x89HDF\r\n\x1a\n")) return hdf5;
   if (bytes.starts_with("\x83\xaf\x70\xd1\x0d\x88\x4a\x3f")) return chunked_message;

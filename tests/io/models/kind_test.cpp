@@ -27,6 +27,8 @@ TEST_CASE("kinds of file that have a mark") {
   CHECK(detect_bytes(from_hex("1c000000") + "TFL3" + from_hex("1400")) == tflite);
   CHECK(detect_bytes("\x89HDF\r\n\x1a\n") == hdf5);
   CHECK(detect_bytes("\x93NUMPY\x01") == npy);
+  // A header of 376 bytes begins as zlib does.
+  CHECK(detect_bytes(std::string_view("\x78\x01\0\0\0\0\0\0{\"a\"", 12)) == safetensors);
   CHECK(detect_bytes("PK\x03\x04 metadata.json{\"keras_version\": \"3.9.0\"}") == keras);
   CHECK(detect_bytes("PK\x03\x04 model/saved_model.pb") == zip);
   CHECK(detect_bytes("version https://git-lfs.github.com/spec/v1\r\noid sha256:00\r\n") ==

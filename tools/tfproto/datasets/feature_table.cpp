@@ -26,9 +26,9 @@ std::optional<value_range<T>> range_of(Values values, T lowest, T highest, Measu
   return range.min <= range.max ? std::optional(range) : std::nullopt;
 }
 
-void add_use(feature_summary& to, const feature_summary& more) {
+void add_use(feature_summary& to, const feature_summary& more, std::uint64_t before) {
   if (more.records == 0) return;
-  if (to.records == 0) to.first = more.first;
+  if (to.records == 0) to.first = before + more.first;
   to.records += more.records;
   if (more.steps) to.steps = to.steps.value_or(0) + *more.steps;
   to.values += more.values;
@@ -102,14 +102,14 @@ void feature_table::add(const tfproto::tf::feature_values& feature, std::uint64_
   }
 }
 
-void feature_table::merge(const feature_table& later) {
+void feature_table::merge(const feature_table& later, std::uint64_t before) {
   others_ += later.others_;
   for (const bool of_list : {false, true}) {
     for (const auto& [name, more] : later.names_[of_list ? 1 : 0]) {
       by_name::value_type* const entry = find(of_list, name);
       for (std::size_t type = 0; type < more.size(); ++type) {
         if (entry != nullptr) {
-          add_use(entry->second[type], more[type]);
+          add_use(entry->second[type], more[type], before);
         } else {
           others_ += more[type].steps.value_or(more[type].records);
         }

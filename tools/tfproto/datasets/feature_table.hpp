@@ -21,8 +21,8 @@ class feature_table {
   /// Takes an Example or a SequenceExample, and is false for anything else. `position` is above
   /// that of the record before.
   bool add(std::string_view record, std::uint64_t position, std::optional<std::size_t> max_memory);
-  /// Adds a table of later records.
-  void merge(const feature_table& later);
+  /// Adds a table of later records, and `before` to each of its positions.
+  void merge(const feature_table& later, std::uint64_t before = 0);
 
   /// A row for each name and type, in the order of the names, and features before feature lists.
   std::vector<feature_summary> rows() const;

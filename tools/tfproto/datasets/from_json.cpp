@@ -44,21 +44,39 @@ class line_reader {
   const byte_sink keep_ = [this](std::string_view piece) { record_ += piece; };
 };
 
-/// Goes by the first line that only one of the two forms reads, or else that one reads further.
+/// Goes by the first line that only one of the two forms reads. If neither does, it is ProtoJSON if
+/// it has known fields among those that the user skips, and else of the form that reads further.
 line_reader::form form_of_examples(const message_type& type, const batch& sample,
-                                   tfproto::transcode_options settings) {
+                                   const tfproto::transcode_options& settings) {
   using enum line_reader::form;
-  settings.ignore_unknown_fields = false;
-  line_reader as_proto(type, proto_json, settings);
-  line_reader as_readable(type, readable, settings);
+  tfproto::transcode_options strict = settings;
+  strict.ignore_unknown_fields = false;
+  line_reader as_proto(type, proto_json, strict);
+  line_reader as_readable(type, readable, strict);
   for (const std::string_view line : items_of(sample)) {
     const auto first = as_proto.read(line);
     const auto second = as_readable.read(line);
     if (first && second) continue;
-    return second || (!first && second.error().offset() > first.error().offset()) ? readable
-                                                                                  : proto_json;
+    if (first || second) return first ? proto_json : readable;
+    if (!line_reader(type, proto_json, settings).read(line).value_or("").empty()) break;
+    return second.error().offset() > first.error().offset() ? readable : proto_json;
   }
   return proto_json;
+}
+
+/// For a line that was refused as an Example or a SequenceExample: what else it would be.
+std::string other_reading(std::string_view line, const message_type& type, line_reader::form tried,
+                          const source_options& in) {
+  using enum line_reader::form;
+  const auto reads = [&](const message_type& as, line_reader::form written) {
+    return !line_reader(as, written, in.reading()).read(line).value_or("").empty();
+  };
+  if (tried == readable && reads(type, proto_json))
+    return "; this line is ProtoJSON, but the input is read in the readable form";
+  if (tried == proto_json && reads(type, readable))
+    return "; this line is in the readable form, but the input is read as ProtoJSON";
+  const bool of_sequence = reads(tensorflow_type("SequenceExample"), tried);
+  return of_sequence ? "; for a SequenceExample, give --type SequenceExample" : "";
 }
 
 std::string explain_line(const tfproto::error& reason, std::string_view name, std::uint64_t line) {
@@ -70,34 +88,74 @@ std::string explain_line(const tfproto::error& reason, std::string_view name, st
          (of_syntax ? "; each line must hold one whole record" : "");
 }
 
-/// `tf.io.parse_example` refuses such a file, and a program that writes 1.0 as 1 makes one unasked.
-void warn_of_mixed_types(const feature_table& features, std::string_view file) {
-  std::vector<feature_summary> rows = features.rows();
-  std::erase_if(rows, [](const feature_summary& row) { return row.type == "none"; });
-  int warnings = 0;
-  for (std::size_t i = 1; i < rows.size() && warnings < 10; ++i) {
-    const feature_summary& a = rows[i - 1];
-    const feature_summary& b = rows[i];
-    if (a.name != b.name || a.steps.has_value() != b.steps.has_value()) continue;
-    ++warnings;
-    say("warning: " + std::string(file) + ": the feature " + in_quotes(a.name) + " is " + a.type +
-        " in line " + std::to_string(a.first) + " and " + b.type + " in line " +
-        std::to_string(b.first) + ", and TensorFlow parses it as only one of them" +
-        (b.type == "float" ? "; write every float with a point" : ""));
-  }
-}
-
-/// What there is to say about a file, once all its lines are read.
+/// What there is to say about some lines.
 struct line_notes {
-  std::string_view file{};
   losses lost{};
   feature_table features{};
+  std::uint64_t last_line = 0;
+};
 
-  void report(const message_type& type) const {
-    const std::string name(file);
-    lost.report(name, type, [](std::uint64_t line) { return "in line " + std::to_string(line); });
-    warn_of_mixed_types(features, file);
+/// Gathers the notes of all the lines, in order, and prints them.
+class line_report {
+ public:
+  explicit line_report(const message_type& type) : type_(type) {}
+
+  void begin_file(std::string_view name) {
+    report_losses();
+    lines_before_ += std::exchange(last_line_, 0);
+    files_[lines_before_] = name;
   }
+
+  void add(const line_notes& notes) {
+    lost_.merge(notes.lost);
+    features_.merge(notes.features, lines_before_);
+    last_line_ = std::max(last_line_, notes.last_line);
+  }
+
+  void end() {
+    report_losses();
+    warn_of_mixed_types();
+  }
+
+ private:
+  void report_losses() {
+    if (files_.empty()) return;
+    std::exchange(lost_, {}).report(
+        std::string(files_.rbegin()->second), type_,
+        [](std::uint64_t line) { return "in line " + std::to_string(line); });
+  }
+
+  std::string place_of(std::uint64_t position) const {
+    const auto& [before, name] = *std::prev(files_.lower_bound(position));
+    return " in line " + std::to_string(position - before) + " of " + std::string(name);
+  }
+
+  /// `tf.io.parse_example` refuses such a file, and a program that writes 1.0 as 1 makes one
+  /// unasked.
+  void warn_of_mixed_types() const {
+    std::vector<feature_summary> rows = features_.rows();
+    std::erase_if(rows, [](const feature_summary& row) { return row.type == "none"; });
+    int warnings = 0;
+    for (std::size_t i = 1; i < rows.size() && warnings < 10; ++i) {
+      const feature_summary& a = rows[i - 1];
+      const feature_summary& b = rows[i];
+      if (a.name != b.name || a.steps.has_value() != b.steps.has_value()) continue;
+      ++warnings;
+      say(std::string("warning: the feature ") + (a.steps ? "list " : "") + in_quotes(a.name) +
+          " is " + a.type + place_of(a.first) + " and " + b.type + place_of(b.first) +
+          ", and TensorFlow parses it as only one of them" +
+          (b.type == "float" ? "; write every float with a point" : ""));
+    }
+  }
+
+  const message_type& type_;
+  /// Of the current file.
+  losses lost_;
+  std::uint64_t last_line_ = 0;
+  /// A position in `features_` counts the lines of the earlier files too, and is the key here.
+  std::uint64_t lines_before_ = 0;
+  std::map<std::uint64_t, std::string_view> files_;
+  feature_table features_;
 };
 
 }  // namespace
@@ -120,7 +178,7 @@ void pack_lines(const std::vector<std::string>& paths, const records_options& op
   if (const auto sample = form == proto_json && is_example(type) ? lines.sample() : nullptr)
     form = form_of_examples(type, *sample, in.reading());
 
-  line_notes of_file;
+  line_report report(type);
   lines.run([&](const dataset::shared_batch& part) {
     const auto notes = std::make_shared<line_notes>();
     line_reader reader(type, form, notes->lost.heard_by(in.reading()));
@@ -131,9 +189,11 @@ void pack_lines(const std::vector<std::string>& paths, const records_options& op
         const tfproto::result<std::string_view> record = reader.read(part->bytes(line));
         if (!record) {
           fault = explain_line(record.error(), part->name, line.position);
+          if (is_example(type)) fault += other_reading(part->bytes(line), type, form, in);
           return;
         }
         if (form == readable) notes->features.add(*record, line.position, in.limits.max_memory);
+        notes->last_line = line.position;
         write(*record);
       }
     });
@@ -142,13 +202,12 @@ void pack_lines(const std::vector<std::string>& paths, const records_options& op
                  first = part->before == 0] {
                   out.write(packed);
                   if (!fault.empty()) throw input_error(fault);
-                  if (first) std::exchange(of_file, {name}).report(type);
-                  of_file.lost.merge(notes->lost);
-                  of_file.features.merge(notes->features);
+                  if (first) report.begin_file(name);
+                  report.add(*notes);
                 },
                 held};
   });
-  of_file.report(type);
+  report.end();
 }
 
 }  // namespace tool

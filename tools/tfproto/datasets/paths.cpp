@@ -18,6 +18,11 @@ bool is_there(const std::string& path) {
   return fs::exists(fs::symlink_status(path, unused));
 }
 
+bool is_folder(const std::string& given) {
+  std::error_code unused;
+  return given != "-" && fs::is_directory(given, unused);
+}
+
 /// `train@8.gz` has the stem `train`, the count 8 and the ending `.gz`.
 struct shard_name {
   std::string stem;
@@ -53,23 +58,32 @@ std::vector<std::string> matches_of(const std::string& pattern) {
   return paths;
 }
 
+/// Whether a folder is also one of the `depth` + 1 that lead to it.
+bool closes_cycle(const fs::path& folder, int depth) {
+  std::error_code unused;
+  fs::path above = folder;
+  for (int left = depth; left >= 0; --left) {
+    if (fs::equivalent(above = above.parent_path(), folder, unused)) return true;
+  }
+  return false;
+}
+
+/// It follows symbolic links, as TensorBoard does.
 std::vector<std::string> logs_below(const std::string& folder) {
   std::vector<std::string> paths;
   std::error_code failed;
   std::error_code unused;
-  for (fs::recursive_directory_iterator at(folder, failed);
+  for (fs::recursive_directory_iterator at(folder, fs::directory_options::follow_directory_symlink,
+                                           failed);
        !failed && at != fs::recursive_directory_iterator(); at.increment(failed)) {
+    if (at->is_directory(unused) && closes_cycle(at->path(), at.depth()))
+      at.disable_recursion_pending();
     if (at->path().filename().string().find("tfevents") != std::string::npos &&
         at->is_regular_file(unused)) {
       paths.push_back(at->path());
     }
   }
   if (failed) throw input_error(harmless(folder) + ": cannot list the folder: " + failed.message());
-  if (paths.empty()) {
-    throw input_error(harmless(folder) +
-                      ": this is a folder, and no file in it is named as a TensorBoard log is; "
-                      "give the files, or a pattern");
-  }
   // A run's files stay together, and their names begin with their times.
   std::ranges::sort(paths, {}, [](const fs::path& path) {
     return std::pair(path.parent_path(), path.filename());
@@ -88,13 +102,18 @@ bool is_shard_pattern(const std::string& given) {
          (given.find_first_of("*?[") != std::string::npos && !is_there(given));
 }
 
+bool holds_logs(const std::string& given) { return is_folder(given) && !logs_below(given).empty(); }
+
 std::vector<std::string> dataset_files(const std::string& given) {
   std::vector<std::string> paths;
-  if (!is_shard_pattern(given)) {
-    std::error_code unused;
-    if (given != "-" && fs::is_directory(given, unused)) return logs_below(given);
-    return {given};
+  if (is_folder(given)) {
+    paths = logs_below(given);
+    if (!paths.empty()) return paths;
+    throw input_error(harmless(given) +
+                      ": this is a folder, and no file in it is named as a TensorBoard log is; "
+                      "give the files, or a pattern");
   }
+  if (!is_shard_pattern(given)) return {given};
   if (const shard_name sharded(given); sharded.count != 0) {
     for (unsigned i = 0; i < sharded.count; ++i) {
       if (is_there(paths.emplace_back(sharded.shard(i)))) continue;

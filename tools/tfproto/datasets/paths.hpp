@@ -11,6 +11,9 @@ namespace tool {
 /// folder is the TensorBoard logs in and below it.
 std::vector<std::string> dataset_files(const std::string& given);
 
+/// Whether it is a folder with a TensorBoard log in it or below it.
+bool holds_logs(const std::string& given);
+
 /// Whether it has the form `name@N`, and no file has that very name.
 bool names_shards(const std::string& given);
 

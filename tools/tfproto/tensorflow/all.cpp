@@ -19,4 +19,5 @@
 #include "tfjs.cpp"
 #include "tfjs_graph.cpp"
 #include "tfjs_weights.cpp"
+#include "unread_variables.cpp"
 // NOLINTEND(bugprone-suspicious-include)

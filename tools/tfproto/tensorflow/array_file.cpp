@@ -11,11 +11,6 @@ namespace {
 
 using tfproto::io::file_kind;
 
-/// The header's length is below 2^32, and JSON follows it.
-bool begins_as_safetensors(std::string_view bytes) {
-  return bytes.size() > 9 && bytes.substr(4, 6) == std::string_view("\0\0\0\0{\"", 6);
-}
-
 template <class T>
 T* room_for(std::size_t count, tfproto::arena& pool) {
   void* const room = pool.allocate(std::max<std::size_t>(count * sizeof(T), 1));
@@ -59,7 +54,7 @@ named_tensor as_named_tensor(const stored_array& array, const std::string& name,
 }  // namespace
 
 bool holds_arrays(const input& in) {
-  return in.kind == file_kind::npy || begins_as_safetensors(in.file.bytes()) ||
+  return in.kind == file_kind::npy || in.kind == file_kind::safetensors ||
          in.name.ends_with(".safetensors");
 }
 
@@ -71,7 +66,7 @@ array_file::array_file(input opened, const source_options& options,
     const std::string stem = std::filesystem::path(options.path).stem().string();
     arrays_.push_back(read_npy(bytes, name()));
     arrays_[0].key = key.value_or(in_.on_disk ? stem : "tensor");
-  } else if (begins_as_safetensors(bytes) ||
+  } else if (in_.kind == file_kind::safetensors ||
              (in_.kind == file_kind::unknown && holds_arrays(in_))) {
     arrays_ = read_safetensors(bytes, name(), options.limits);
   } else {

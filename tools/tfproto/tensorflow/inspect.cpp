@@ -298,16 +298,26 @@ bool wants_checkpoint(const input& in, const source_options& options) {
          (in.kind == checkpoint || (in.kind == checkpoint_state && in.on_disk));
 }
 
-void describe_input(const source_options& options, summary& into) {
-  // These are not mapped, so the limit on a message's size holds for each record.
+bool names_dataset(const source_options& options) {
+  const string& path = options.path;
+  if (is_shard_pattern(path)) return true;
+  if (path == "-" || options.schemas.pool() != nullptr) return false;
+  const io::file_kind kind = io::detect_file(path).value_or(io::file_kind::unknown);
   std::error_code unused;
-  const bool is_dataset =
-      is_shard_pattern(options.path) ||
-      (options.path != "-" && options.schemas.pool() == nullptr &&
-       std::filesystem::is_regular_file(options.path, unused) &&
-       holds_records(io::detect_file(options.path).value_or(io::file_kind::unknown)));
-  if (is_dataset && (options.type.empty() || is_example(*options.named_type()))) {
-    const std::vector<string> paths = dataset_files(options.path);
+  if (std::filesystem::is_regular_file(path, unused)) return holds_records(kind);
+  // A folder that has a model as well as logs stands for the model.
+  return kind == io::file_kind::unknown && tfjs::model_file(path) == path && holds_logs(path);
+}
+
+void describe_input(const source_options& options, const std::vector<string>& more, summary& into) {
+  const bool may_be_records = options.type.empty() || is_example(*options.named_type());
+  if (!more.empty() && !may_be_records)
+    throw usage_error("several files are inspected only as records; leave out --type");
+  // These are not mapped, so the limit on a message's size holds for each record.
+  if (may_be_records && (!more.empty() || names_dataset(options))) {
+    std::vector<string> paths = dataset_files(options.path);
+    for (const string& given : more) std::ranges::move(dataset_files(given), back_inserter(paths));
+    if (std::ranges::count(paths, "-") > 1) throw usage_error("standard input is given twice");
     for (const string& path : paths) watch_file(path);
     return inspect_records(paths, std::nullopt, options, into);
   }
@@ -348,7 +358,7 @@ void inspect(const inspect_options& options) {
   const auto print = options.json ? print_summary_json : print_summary;
   summary found;
   try {
-    describe_input(options.input, found);
+    describe_input(options.input, options.more_paths, found);
   } catch (const input_error& problem) {
     found.error = {problem.what()};
     if (!found.kind.empty()) print(found, out);

@@ -64,9 +64,10 @@ class tensor_changes {
     if (count == 1 && !first_.empty()) return first_;
     std::string text = counted(changed_, "") + " of " + counted(count, "value") +
                        (changed_ == 1 ? " differs" : " differ");
-    if (nan_) return text + ", some to or from NaN";
-    if (!largest_) return text;
-    return text + ", by at most " + number_text(*largest_, std::chars_format::general, 6);
+    if (nan_) text += ", some to or from NaN";
+    if (!largest_ || (nan_ && *largest_ == 0)) return text;
+    return text + (nan_ ? ", the others by at most " : ", by at most ") +
+           number_text(*largest_, std::chars_format::general, 6);
   }
 
  private:

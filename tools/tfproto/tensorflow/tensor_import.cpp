@@ -8,8 +8,10 @@
 
 #include "../input_files.hpp"
 #include "../problems.hpp"
+#include "../report.hpp"
 #include "array_file.hpp"
 #include "tensor_types.hpp"
+#include "unread_variables.hpp"
 
 namespace tool {
 namespace {
@@ -145,6 +147,18 @@ class replacements {
     }
   }
 
+  /// Says which of them the model's predictions do not depend on.
+  void warn_of_unread(const std::set<std::string_view>& unread) const {
+    std::vector<std::string_view> labels;
+    for (const auto& [key, change] : changes_) {
+      if (unread.contains(change.entry.name)) labels.push_back(change.label);
+    }
+    if (labels.empty()) return;
+    say("warning: " + name_ + ": no function of the model reads " + printable_key(labels[0]) +
+        (labels.size() > 1 ? " or " + counted(labels.size() - 1, "other variable") : "") +
+        ", so the new values change no prediction; the graph may hold the old ones as constants");
+  }
+
  private:
   struct replacement {
     /// As it was given.
@@ -253,6 +267,7 @@ void replace_in_model(const tensors_options& options) {
   const replacements values(saved, name, options);
   const fs::path folder = saved.prefix().parent_path().parent_path();
   refuse_same(options.output, folder, options);
+  protect_inputs_from_model(options.output);
   {
     writing_watch watch(size_of_entries(saved), options);
     auto out = watch.open<io::saved_model_writer>(options.output);
@@ -260,6 +275,7 @@ void replace_in_model(const tensors_options& options) {
     watch.require(out.copy_rest(model));
     watch.commit(out);
   }
+  values.warn_of_unread(unread_variables(model));
   std::error_code unused;
   if (fs::exists(folder / "fingerprint.pb", unused))
     say(name + ": left out fingerprint.pb, which identifies the old model; TensorFlow needs none");

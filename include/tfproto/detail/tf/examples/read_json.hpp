@@ -211,7 +211,8 @@ class readable_reader : transcoding::json_scalars {
     for (const list_kind kind : {list_kind::int64s, list_kind::floats, list_kind::bytes}) {
       if (tag == name_of(kind)) return close_tag(list(kind, value, true));
     }
-    return r_.expected(key, R"(the tag "int64", "float", "bytes" or "base64")");
+    return r_.expected(key,
+                       R"(the tag "int64", "float", "bytes" or "base64", since features are flat)");
   }
 
   token close_tag(token t) {
