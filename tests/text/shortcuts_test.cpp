@@ -28,11 +28,11 @@ struct Mixed {
   std::optional<std::int64_t> a_name_that_is_longer_than_any_that_a_shortcut_takes_for_its_own;
   tfproto::map<std::int64_t, std::string> by_number;
   tfproto::box<Mixed> inner;
-  std::optional<std::uint32_t> far;
+  std::optional<std::uint32_t> last;
 
   using proto = tfproto::fields<field<&Mixed::zigzag, as::zigzag>, field<&Mixed::fixed, as::fixed>,
                                 field<&Mixed::loose, as::unpacked>, field<&Mixed::blobs, as::bytes>,
-                                field<&Mixed::far, 70'000, as::fixed>>;
+                                field<&Mixed::last, 70'000, as::fixed>>;
 };
 
 struct Bounded {

@@ -45,9 +45,9 @@ struct Flats {
   std::vector<Flat> flats;
   std::vector<Spot> spots;
   std::vector<std::int64_t> numbers;
-  std::uint64_t far = 0;
+  std::uint64_t last = 0;
 
-  using proto = tfproto::fields<field<&Flats::far, 262144>>;
+  using proto = tfproto::fields<field<&Flats::last, 262144>>;
 };
 
 /// Makes values whose lengths are all as likely, and keeps the bytes that they should have.
@@ -123,7 +123,7 @@ struct flat_maker {
     for (std::int64_t& number : made.numbers)
       bytes += varint(static_cast<std::uint64_t>(number = static_cast<std::int64_t>(bits())));
     close(3, start);
-    made.far = integer<std::uint64_t>(262144);
+    made.last = integer<std::uint64_t>(262144);
     return made;
   }
 };

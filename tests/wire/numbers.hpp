@@ -41,10 +41,10 @@ struct NumberLists {
   tfproto::repeated_t<S, std::uint32_t> counts;
   tfproto::repeated_t<S, std::int64_t> steps;
   tfproto::repeated_t<S, std::int16_t> levels;
-  std::uint64_t far = 0;
+  std::uint64_t last = 0;
 
   using proto = tfproto::fields<tfproto::field<&NumberLists::steps, tfproto::as::zigzag>,
-                                tfproto::field<&NumberLists::far, 5000>>;
+                                tfproto::field<&NumberLists::last, 5000>>;
 };
 
 }  // namespace sample
