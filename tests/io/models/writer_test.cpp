@@ -309,6 +309,7 @@ TEST_CASE("a SavedModel keeps all that is not given, and its fingerprint only wh
 
   // Elsewhere, inside the model itself, and in its place.
   for (const fs::path& target : {run / "2", old / "inner", old.path()}) {
+    fs::remove_all(old / "inner");
     out = model_writer_at(target);
     REQUIRE((out.variables().replace(weights, "dense/bias", floats_of({3, 4}, {2})) &&
              out.copy_rest(model) && out.commit()));
@@ -316,7 +317,6 @@ TEST_CASE("a SavedModel keeps all that is not given, and its fingerprint only wh
     const checkpoint now = checkpoint::open(target).value();
     CHECK(floats_in(now, "dense/bias") == std::vector{3.0F, 4.0F});
     CHECK(floats_in(now, "dense/kernel") == floats_in(weights, "dense/kernel"));
-    fs::remove_all(old / "inner");
   }
 
   const string parts[] = {sample("linear/saved_model.pb"),

@@ -12,6 +12,19 @@ TFPROTO_COLD inline error system_error(std::string_view action, const std::error
   return system_error(action, failed.default_error_condition().value());
 }
 
+/// Removes what it can, and follows no link. MinGW's `fs::remove_all` never returns once it meets a
+/// file that Windows keeps, such as a mapped one.
+inline void remove_tree(const fs::path& path) {
+  std::error_code failed;
+  if (fs::is_directory(fs::symlink_status(path, failed))) {
+    for (fs::directory_iterator at(path, failed); !failed && at != fs::directory_iterator();
+         at.increment(failed)) {
+      remove_tree(at->path());
+    }
+  }
+  fs::remove(path, failed);
+}
+
 }  // namespace tfproto::detail::inline TFPROTO_ABI
 
 namespace tfproto::detail {
@@ -60,7 +73,7 @@ class staging_folder {
 
   void discard() {
     std::error_code unused;
-    if (!path_.empty()) fs::remove_all(std::exchange(path_, {}), unused);
+    if (!path_.empty()) remove_tree(std::exchange(path_, {}));
     for (const fs::path& folder : std::exchange(made_above_, {})) fs::remove(folder, unused);
   }
 
