@@ -119,7 +119,7 @@ struct flat_maker {
     }
     for (std::uint64_t left = random() % 30; left != 0; --left) made.spots.push_back(spot(2));
     const std::size_t start = bytes.size();
-    made.numbers.resize(1 + random() % 20);
+    made.numbers.resize(1 + static_cast<std::size_t>(random() % 20));
     for (std::int64_t& number : made.numbers)
       bytes += varint(static_cast<std::uint64_t>(number = static_cast<std::int64_t>(bits())));
     close(3, start);

@@ -107,7 +107,9 @@ struct filler {
   unsigned slack = 0;
 
   bool longest() { return random() % 16 >= slack; }
-  std::size_t up_to(std::size_t most) { return longest() ? most : random() % (most + 1); }
+  std::size_t up_to(std::size_t most) {
+    return longest() ? most : static_cast<std::size_t>(random() % (most + 1));
+  }
 
   template <class T>
   void operator()(T& value) {
