@@ -146,7 +146,7 @@ TEST_CASE("random messages get libprotobuf's bytes, and its differences") {
         pb::io::StringOutputStream stream(&canonical);
         pb::io::CodedOutputStream out(&stream);
         out.SetSerializationDeterministic(true);
-        theirs[side]->SerializePartialToCodedStream(&out);
+        REQUIRE(theirs[side]->SerializePartialToCodedStream(&out));
       }
       const auto ours =
           tfproto::dynamic_message::decode(graph_type(), bytes[side], {.allow_partial = true});

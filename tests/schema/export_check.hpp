@@ -70,14 +70,13 @@ inline std::string export_problem(const tfproto::file_descriptor& file,
   const auto one = tfproto::to_proto(file, options);
   const auto several = tfproto::to_proto_files(file.messages, file.enums, options);
   if (!one || !several) return (one ? several.error() : one.error()).message();
+  const std::vector alone{tfproto::proto_file{std::string(file.name), *one}};
   same_meaning judges[2];
   // One file carries the types of other packages into its own.
   judges[0].keeps_names = false;
   for (same_meaning& judge : judges) {
     tfproto::schema_pool back;
-    for (const tfproto::proto_file& it :
-         judge.keeps_names ? *several
-                           : std::vector{tfproto::proto_file{std::string(file.name), *one}}) {
+    for (const tfproto::proto_file& it : judge.keeps_names ? *several : alone) {
       const tfproto::result<void> added = back.add_proto(it.path, it.text);
       if (!added) return added.error().message();
     }
