@@ -71,7 +71,8 @@ class error_part {
 /// argument depends on a template parameter, so such a caller returns `nullptr` itself.
 class failure {
  public:
-  failure() noexcept {}  // NOLINT(modernize-use-equals-default): that would zero the buffers
+  /// Only the sizes are set, so that adding to the path stays in bounds with or without `fail`.
+  failure() noexcept { error_.cause_size_ = error_.path_size_ = 0; }
   explicit failure(const error& so_far) noexcept : error_(so_far) {}
 
   TFPROTO_COLD std::nullptr_t fail(errc code, std::uint64_t offset,
