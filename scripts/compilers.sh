@@ -28,7 +28,8 @@ test_clang() {
 }
 
 test_newest() {
-  need_conda newest gxx_linux-64 libboost-headers simdjson doctest cli11 zlib libprotobuf pkg-config
+  need_conda newest gxx_linux-64 libboost-headers simdjson doctest cli11 zlib brotli libprotobuf \
+    pkg-config
   local folder=$build/newest prefix=$cache/newest
   CXX=$(echo "$prefix"/bin/*-conda-linux-gnu-g++) PKG_CONFIG=$prefix/bin/pkg-config configure "$folder" \
     "-Dcpp_args=-isystem $prefix/include" "-Dcpp_link_args=-L$prefix/lib -Wl,-rpath,$prefix/lib" \
@@ -36,7 +37,8 @@ test_newest() {
     "-Dprotoc=$prefix/bin/protoc"
   grep -E '^(C\+\+ compiler for the host|Run-time dependency)' "$folder/configure.log"
   grep '^#define BOOST_LIB_VERSION' "$prefix/include/boost/version.hpp"
-  test_in "$folder"
+  # Some tests start the compiler themselves.
+  CPLUS_INCLUDE_PATH=$prefix/include test_in "$folder"
 }
 
 test_headers() {

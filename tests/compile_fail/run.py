@@ -48,8 +48,9 @@ def fault(parts: list[list[str]], kind: str, member: str, words: str) -> str:
     return f"{len(said)} lines" if len(said) > LONGEST else ""
 
 
-def warns_once(command: list[str]) -> bool:
-    """Newer releases of GCC warn once for a line of the library. Clang says that it is GCC 4."""
+def reports_once(command: list[str]) -> bool:
+    """Newer releases of GCC warn once for a line of the library, and do not evaluate a constant
+    again that has had an error. Clang says that it is GCC 4."""
     major = subprocess.check_output([*command, "-E", "-P", "-xc++", "-"], input=b"__GNUC__")
     return int(major) > 12
 
@@ -66,12 +67,14 @@ def check(source: Path, kind: str, command: list[str]) -> list[str]:
     left = split(ran.stderr)
     cases = CASE.findall(source.read_text("utf-8"))
     assert cases
-    if kind == "warning" and len(left) == 1 and warns_once(command):
+    if kind == "warning" and len(left) == 1 and reports_once(command):
         cases = cases[:1]
     for struct, member, words in cases:
         named = re.compile(rf"\b{struct}\b")
         own = [p for p in left if any(named.search(x) and not QUOTED.match(x) for x in p)]
         left = [part for part in left if part not in own]
+        if not own and struct in ("HoldsItself", "KeepsUnknown") and reports_once(command):
+            continue
         if problem := fault(own, kind, member, words):
             faults += [f"FAILED {struct}: {problem}", *(line for part in own for line in part)]
     print(f"{source.name}: {len(cases)} mistakes")
