@@ -35,8 +35,8 @@ constexpr const char* samples[] = {
                mask { paths: ["a_b.c", "d"] } wrapped { value: -1 } nothing: NULL_VALUE
                object { fields { key: "k" value { list_value { values { bool_value: true } } } } }
                value { null_value: NULL_VALUE } })",
-    "any {} old {} known { time {} span {} mask {} object {} wrapped {} value { number_value: 1 } "
-    "}",
+    R"(any {} old {}
+       known { time {} span {} mask {} object {} wrapped {} value { number_value: 1 } })",
     "any { [type.googleapis.com/google.protobuf.Duration] { seconds: 1 } }",
 };
 
