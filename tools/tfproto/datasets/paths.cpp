@@ -63,7 +63,8 @@ bool closes_cycle(const fs::path& folder, int depth) {
   std::error_code unused;
   fs::path above = folder;
   for (int left = depth; left >= 0; --left) {
-    if (fs::equivalent(above = above.parent_path(), folder, unused)) return true;
+    above = above.parent_path();
+    if (fs::equivalent(above, folder, unused)) return true;
   }
   return false;
 }
