@@ -125,15 +125,14 @@ void diff_messages(const diff_options& options, source_options other,
 /// Whether both paths stand for more than a message. Beside a checkpoint, so does a saved_model.pb.
 bool are_whole_models(const std::string& a, const std::string& b) {
   using enum tfproto::io::file_kind;
-  const auto kind = [](const std::string& path) {
-    return tfproto::io::detect_file(path).value_or(unknown);
-  };
-  const auto is_whole = [&kind](const std::string& path, const std::string& other) {
-    const tfproto::io::file_kind own = kind(path);
+  using tfproto::io::file_kind;
+  const file_kind first = tfproto::io::detect_file(a).value_or(unknown);
+  const file_kind second = tfproto::io::detect_file(b).value_or(unknown);
+  const auto is_whole = [](const std::string& path, file_kind own, file_kind other) {
     if (own != saved_model && own != chunked_message) return own == checkpoint;
-    return std::filesystem::is_directory(path) || kind(other) == checkpoint;
+    return std::filesystem::is_directory(path) || other == checkpoint;
   };
-  return is_whole(a, b) && is_whole(b, a);
+  return is_whole(a, first, second) && is_whole(b, second, first);
 }
 
 void diff_models(const diff_options& options, const source_options& other,

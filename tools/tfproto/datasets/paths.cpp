@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <filesystem>
 
+#include "../input_files.hpp"
 #include "../problems.hpp"
 
 namespace tool {
@@ -125,6 +126,16 @@ std::vector<std::string> dataset_files(const std::string& given) {
   for (const std::string& match : matches_of(given)) {
     for (std::string& path : dataset_files(match)) paths.push_back(std::move(path));
   }
+  return paths;
+}
+
+std::vector<std::string> watch_dataset(const std::vector<std::string>& arguments) {
+  std::vector<std::string> paths;
+  for (const std::string& given : arguments) {
+    for (std::string& path : dataset_files(given)) paths.push_back(std::move(path));
+  }
+  if (std::ranges::count(paths, "-") > 1) throw usage_error("standard input is given twice");
+  for (const std::string& path : paths) path == "-" ? watch_input(path) : watch_file(path);
   return paths;
 }
 

@@ -11,6 +11,9 @@ namespace tool {
 /// folder is the TensorBoard logs in and below it.
 std::vector<std::string> dataset_files(const std::string& given);
 
+/// The files of all the arguments, in order, which are watched as inputs from then on.
+std::vector<std::string> watch_dataset(const std::vector<std::string>& arguments);
+
 /// Whether it is a folder with a TensorBoard log in it or below it.
 bool holds_logs(const std::string& given);
 

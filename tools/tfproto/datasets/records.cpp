@@ -162,12 +162,7 @@ void records(const records_options& options) {
     throw usage_error("-o " + harmless(options.output) +
                       " stands for shards, and `records` writes one file; give that file's name");
   }
-  std::vector<std::string> paths;
-  for (const std::string& given : options.paths) {
-    for (std::string& path : dataset_files(given)) paths.push_back(std::move(path));
-  }
-  if (std::ranges::count(paths, "-") > 1) throw usage_error("standard input is given twice");
-  for (const std::string& path : paths) path == "-" ? watch_input(path) : watch_file(path);
+  const std::vector<std::string> paths = watch_dataset(options.paths);
   protect_inputs(options.output);
   static_cast<void>(options.input.named_type());
 

@@ -315,11 +315,9 @@ void describe_input(const source_options& options, const std::vector<string>& mo
     throw usage_error("several files are inspected only as records; leave out --type");
   // These are not mapped, so the limit on a message's size holds for each record.
   if (may_be_records && (!more.empty() || names_dataset(options))) {
-    std::vector<string> paths = dataset_files(options.path);
-    for (const string& given : more) std::ranges::move(dataset_files(given), back_inserter(paths));
-    if (std::ranges::count(paths, "-") > 1) throw usage_error("standard input is given twice");
-    for (const string& path : paths) watch_file(path);
-    return inspect_records(paths, std::nullopt, options, into);
+    std::vector<string> arguments = more;
+    arguments.insert(arguments.begin(), options.path);
+    return inspect_records(watch_dataset(arguments), std::nullopt, options, into);
   }
 
   input in(options);
